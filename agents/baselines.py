@@ -1,0 +1,67 @@
+"""The agents that the papers compare with: the intact team, its impaired members, and chance."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from pursuit.agents.batch import BatchAgent
+from pursuit.agents.catalogue import teammate_class
+from pursuit.protocols.errors import PursuitError
+from pursuit.world.batches import Briefings, Views
+from pursuit.world.board import MOVES
+from pursuit.world.chance import integers
+from pursuit.world.compiled import Ints
+
+
+class Member(BatchAgent):
+    """Whoever was taken out: it plays the behaviour that the briefing names for its seat."""
+
+    def __init__(self, briefings: Briefings) -> None:
+        if briefings.teams is None:
+            raise PursuitError("this agent plays as a member, but was briefed as a newcomer")
+        self._kinds = briefings.teams[np.arange(len(briefings.seats)), briefings.seats]
+        self._teammates = {
+            kind: teammate_class(briefings.team_names[kind], briefings.rules.game)(briefings)
+            for kind in np.flatnonzero(np.bincount(self._kinds)).tolist()
+        }
+
+    def speak(self, views: Views) -> Ints:
+        return self._ask(views, lambda teammate, seen: teammate.speak(seen))
+
+    def act(self, views: Views) -> Ints:
+        return self._ask(views, lambda teammate, seen: teammate.act(seen))
+
+    def _ask(self, views: Views, ask: Callable[[BatchAgent, Views], Ints]) -> Ints:
+        if len(self._teammates) == 1:
+            return ask(next(iter(self._teammates.values())), views)
+        answers = np.empty(len(views.matches), np.int64)
+        kinds = self._kinds.take(views.matches)
+        for kind, teammate in self._teammates.items():
+            if len(rows := np.flatnonzero(kinds == kind)):
+                share = Views(views.step, *(array.take(rows, axis=0) for array in views[1:]))
+                answers[rows] = ask(teammate, share)
+        return answers
+
+
+class Mute(Member):
+    """A member that listens but is off the air."""
+
+    def speak(self, views: Views) -> Ints:
+        return BatchAgent.speak(self, views)
+
+
+class Deaf(Mute):
+    """A member that is off the air, and plays as if there were no messages."""
+
+    def __init__(self, briefings: Briefings) -> None:
+        super().__init__(replace(briefings, rules=structs.replace(briefings.rules, messages=False)))
+
+    def act(self, views: Views) -> Ints:
+        return super().act(views._replace(heard=np.empty((len(views.matches), 0), np.int64)))
+
+
+class Random(BatchAgent):
+    def act(self, views: Views) -> Ints:
+        return integers(self.briefings.keys.take(views.matches), views.step, MOVES)

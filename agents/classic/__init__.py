@@ -1,0 +1,1 @@
+"""The classic game's teammates and planners."""

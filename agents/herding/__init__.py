@@ -1,0 +1,1 @@
+"""The herding game's teams and newcomers."""

@@ -1,0 +1,1 @@
+"""All that touches ZeroMQ: routing, admission and connections."""

@@ -1,0 +1,1 @@
+"""What is said: geometry, observations, team languages and wire messages."""

@@ -1,0 +1,1 @@
+"""Ad hoc teamwork in the pursuit game."""

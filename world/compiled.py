@@ -1,0 +1,101 @@
+"""The one way to compile a function, and the cache that keeps the machine code."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.core.caching import InTreeCacheLocator
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+F = TypeVar("F", bound=Callable[..., Any])
+
+_IMPORT = re.compile(r"^from (pursuit\.[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: F) -> F:
+    """Compile a loop that allocates nothing, so its arrays need no reference counts.
+
+    Nothing checks bounds: validate before a kernel sees anything.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A kernel that is small and hot enough to copy into its callers."""
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def allocating(function: F) -> F:
+    """A kernel that makes arrays of its own."""
+    return _compiled(function, _nrt=True)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PURSUIT_CACHE") or user_cache_path("adhoc-pursuit"))
+
+
+def _compiled(function: F, **options: bool) -> F:
+    users_locators = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
+    try:
+        compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        compiled: F = compiler(function)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = users_locators
+    return compiled
+
+
+class _Locator(InTreeCacheLocator):  # type: ignore[misc]
+    """Keys the cache by every source that a kernel can reach.
+
+    Numba's own key is the kernel's file alone, so a changed callee would leave stale code. This
+    one also reads from a folder that it cannot write to, as in a read-only container.
+    """
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        source = Path(self._py_file)
+        return str(cache_folder() / f"{source.stem}-{_fingerprint(source)}")
+
+
+@cache
+def _fingerprint(source: Path) -> str:
+    reached, waiting = set(), [source]
+    while waiting:
+        if (file := waiting.pop()) not in reached:
+            reached.add(file)
+            waiting += _imported_by(file)
+    texts = sorted(file.read_bytes() for file in reached)
+    return hashlib.sha256(b"\0".join([numba.__version__.encode(), *texts])).hexdigest()[:20]
+
+
+@cache
+def _imported_by(source: Path) -> list[Path]:
+    found = []
+    for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
+        _, part, *inside = module.split(".")
+        path = _folder_of(part).joinpath(*inside)
+        found += [path.with_suffix(".py"), path / "__init__.py"]
+        found += [path / f"{name}.py" for name in re.findall(r"\w+", names) if path.is_dir()]
+    return [file for file in found if file.is_file()]
+
+
+@cache
+def _folder_of(part: str) -> Path:
+    spec = find_spec(f"pursuit.{part}")
+    assert spec and spec.origin
+    return Path(spec.origin.removesuffix("__init__.py").removesuffix(".py"))
