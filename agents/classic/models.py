@@ -1,0 +1,123 @@
+"""A policy is one kernel. The same machine code plays a teammate and models it for planners."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+from numba import typeof, types
+from numba.extending import intrinsic
+
+from pursuit.agents.batch import BatchAgent
+from pursuit.agents.catalogue import teammate_class
+from pursuit.agents.classic.arena import Arena, arena_of, recentre
+from pursuit.protocols.grid import Grid
+from pursuit.world.batches import Briefings, Views
+from pursuit.world.board import MOVES
+from pursuit.world.chance import Keys, pick, uniform
+from pursuit.world.compiled import Floats, Ints, kernel
+
+Policy = Callable[[Arena, Ints, int, Floats], None]
+"""`policy(arena, state, seat, out)` writes the chances of the seat's five moves into `out`.
+
+The state is centred: the predators' cells in seat order, then the prey's, which is `arena.centre`.
+"""
+
+
+class Teammate(BatchAgent):
+    """Plays `policy`."""
+
+    policy: ClassVar[Policy]
+
+    def __init__(self, briefings: Briefings) -> None:
+        self.briefings = briefings
+        self._arena, self._address = arena_of(briefings.rules.grid), address_of(type(self).policy)
+        self._work = np.empty(briefings.rules.predators + 1, np.int64), np.empty(MOVES)
+
+    def act(self, views: Views) -> Ints:
+        moves = np.empty(len(views.matches), np.int64)
+        _play(
+            self._address,
+            self._arena,
+            (self.briefings.seats, self.briefings.keys),
+            (views.step, views.matches, views.states),
+            self._work,
+            moves,
+        )
+        return moves
+
+
+def teammate(policy: Policy) -> type[Teammate]:
+    """The agent that plays `policy`."""
+    return type(policy.__name__, (Teammate,), {"policy": staticmethod(policy)})
+
+
+def policy_named(name: str) -> Policy:
+    """The policy of a built-in teammate."""
+    found = teammate_class(name, "classic")
+    assert issubclass(found, Teammate)
+    return found.policy
+
+
+def probabilities(policy: Policy, grid: Grid, states: Ints, seats: Ints | int) -> Floats:
+    """[row, move] for rows of cell numbers, predators then prey. They need not be centred."""
+    states = np.array(states, np.int64, order="C")
+    if states.ndim != 2 or not ((states >= 0) & (states < grid.area)).all():
+        raise ValueError(f"states must be rows of cell numbers below {grid.area}")
+    seats = np.broadcast_to(seats, len(states)).astype(np.int64)
+    if not ((seats >= 0) & (seats < states.shape[1] - 1)).all():
+        raise ValueError(f"seats must be from 0 to {states.shape[1] - 2}")
+    out = np.empty((len(states), MOVES))
+    _tabulate(address_of(policy), arena_of(grid), states, seats, out)
+    return out
+
+
+@cache
+def address_of(policy: Any) -> int:
+    """Where a policy's machine code is, for `consult`. It is valid in this process only."""
+    arguments = typeof(arena_of(Grid(3, 3))), types.int64[::1], types.int64, types.float64[::1]
+    policy.compile(arguments)
+    compiled = policy.overloads[arguments]
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _consult(_: Any, address: Any, arena: Any, state: Any, seat: Any, out: Any) -> Any:
+    # Numba's own function values cost microseconds to pass in, and cannot sit in an array.
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention, arguments = context.call_conv, signature.args[1:]
+        pointer = convention.get_function_type(types.none, arguments).as_pointer()
+        function = builder.inttoptr(values[0], pointer)
+        status, _ = convention.call_function(builder, function, types.none, arguments, values[1:])
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    cells, chances = types.int64[::1], types.float64[::1]
+    return types.none(types.int64, arena, cells, types.int64, chances), generate
+
+
+consult: Callable[[int, Arena, Ints, int, Floats], None] = intrinsic(_consult)
+"""Inside a kernel, call the policy at an address."""
+
+
+@kernel
+def _play(
+    address: int,
+    arena: Arena,
+    briefed: tuple[Ints, Keys],
+    seen: tuple[int, Ints, Ints],
+    work: tuple[Ints, Floats],
+    moves: Ints,
+) -> None:
+    (seats, keys), (step, matches, states), (centred, chances) = briefed, seen, work
+    for row in range(len(moves)):
+        recentre(arena, states[row], centred)
+        consult(address, arena, centred, seats[matches[row]], chances)
+        moves[row] = pick(chances, uniform(keys[matches[row]], step))
+
+
+@kernel
+def _tabulate(address: int, arena: Arena, states: Ints, seats: Ints, out: Floats) -> None:
+    for row in range(len(states)):
+        recentre(arena, states[row], states[row])
+        consult(address, arena, states[row], seats[row], out[row])
