@@ -38,16 +38,13 @@ class Arm(Struct, frozen=True, kw_only=True):
 class Novice(Struct, frozen=True, kw_only=True):
     """The teammate in `teaching`. It plays the arm with the best sample mean, of those it can.
 
-    An arm that nobody has tried comes first, and ties are broken uniformly.
+    An arm that nobody has tried comes first, and ties are broken uniformly. It sees an episode's
+    steps rounded up to a multiple of `bin_width`, and capped at `bins` such multiples.
     """
 
     arms: tuple[Arm, ...]
     bins: int
     bin_width: int
-
-    def payoff(self, steps: int) -> int:
-        """How it sees an episode: the steps, rounded up to a whole bin and capped at the last."""
-        return -self.bin_width * min(-(-steps // self.bin_width), self.bins)
 
 
 class Terms(Struct, frozen=True, kw_only=True):

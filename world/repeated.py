@@ -13,6 +13,7 @@ Behaviour = Literal["greedy", "greedy-probabilistic", "teammate-aware", "destina
 Behaviours = Annotated[tuple[Behaviour, ...], Meta(min_length=1, max_length=4)]
 # The payoffs are solved exactly, over every placing of the predators.
 Side = Annotated[int, Meta(ge=3, le=12)]
+Sides = Annotated[tuple[Side, ...], Meta(min_length=2, max_length=2)]
 EpisodeSteps = Annotated[int, Meta(ge=1, le=10_000)]
 Rounds = Annotated[int, Meta(ge=1, le=500)]
 
@@ -24,7 +25,7 @@ TABLE_1: Matrix = ((-4.583, -5.123, -5.152), (-5.123, -4.946, -4.615), (-5.152, 
 class Repeated(Scenario, frozen=True, kw_only=True):
     """Rounds in which each predator picks a behaviour. The score is the steps of all episodes."""
 
-    size: Side | tuple[Side, Side] = 5
+    size: Side | Sides = 5
     steps: EpisodeSteps = 1000
     noise: Chance = 0.1
     rounds: Rounds

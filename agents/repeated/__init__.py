@@ -1,0 +1,1 @@
+"""The solvers and agents of the two-predator games."""
