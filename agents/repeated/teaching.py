@@ -48,13 +48,13 @@ def tallies(novice: Novice, histories: Sequence[History]) -> tuple[Ints, Floats]
     picks = np.array([one.picks + one.teammate_picks for one in histories], np.int64)
     steps = np.array([one.steps + one.teammate_steps for one in histories], np.int64)
     pulled = picks[:, :, None] == np.arange(len(novice.arms))
-    return pulled.sum(axis=1), (pulled * payoffs_of(novice, steps)[:, :, None]).sum(axis=1)
+    payoffs = payoffs_of(steps, novice.bins, novice.bin_width)
+    return pulled.sum(axis=1), (pulled * payoffs[:, :, None]).sum(axis=1)
 
 
-def payoffs_of(novice: Novice, steps: Ints) -> Floats:
+def payoffs_of(steps: Ints, bins: int, bin_width: int) -> Floats:
     """How the novice sees episodes: the steps, rounded up to a whole bin and capped at the last."""
-    bins = np.minimum(np.ceil(steps / novice.bin_width), novice.bins)
-    payoffs: Floats = -novice.bin_width * bins
+    payoffs: Floats = -bin_width * np.minimum(np.ceil(steps / bin_width), bins)
     return payoffs
 
 

@@ -1,0 +1,118 @@
+"""The loop of the two-predator games: ask for a pick, then play the round's episodes."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pursuit.agents.repeated.leading import counts_after, responses
+from pursuit.agents.repeated.teaching import novice_chances, payoffs_of, tallies
+from pursuit.protocols.repeated import History, Terms
+from pursuit.repeated.episodes import Episodes
+from pursuit.repeated.terms import terms_of
+from pursuit.world.batches import Briefings
+from pursuit.world.chance import Keys, pick, run_keys, uniform
+from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.world.loop import Outcome, take_faults
+from pursuit.world.players import Player
+from pursuit.world.repeated import Repeated
+
+
+class Round(NamedTuple):
+    """One round, for watchers. Each array has a row per match."""
+
+    round: int
+    behaviours: tuple[str, ...]
+    picks: Ints
+    teammate_picks: Ints
+    steps: Ints
+    teammate_steps: Ints | None  # None where the two share one episode
+
+    def line(self, match: int = 0) -> str:
+        width = max(map(len, self.behaviours))
+        mine = f"agent {self.behaviours[self.picks[match]]:{width}}"
+        theirs = f"teammate {self.behaviours[self.teammate_picks[match]]:{width}}"
+        steps = f"{self.steps[match]:3} steps"
+        if self.teammate_steps is None:
+            return f"round {self.round + 1:3}  {mine}  {theirs} {steps}"
+        alone = f"{self.teammate_steps[match]:3} steps"
+        return f"round {self.round + 1:3}  {mine} {steps}   {theirs} {alone}"
+
+
+def play_series(
+    scenario: Repeated,
+    seed: str,
+    players: Sequence[Player],
+    outcome: Outcome,
+    watcher: Callable[[Round], None] | None = None,
+) -> None:
+    """Play one batch to its end, and write its scores and faults into `outcome`."""
+    terms, runs = terms_of(scenario), outcome.runs
+    series = _Series(scenario, terms, seed, runs)
+    keys = run_keys(seed, "player 0", runs)
+    players[0].start(Briefings(scenario.rules, np.zeros(len(runs), np.int64), keys, terms=terms))()
+    for _ in range(scenario.rounds):
+        played = series.play(players[0].choose(series.histories)())
+        outcome.note(take_faults(players))
+        if watcher:
+            watcher(played)
+    outcome.scores[:] = [sum(one.steps) + sum(one.teammate_steps) for one in series.histories]
+
+
+class _Series:
+    def __init__(self, scenario: Repeated, terms: Terms, seed: str, runs: Ints) -> None:
+        self._terms, self._episodes = terms, Episodes(scenario)
+        self._episode_keys = run_keys(seed, "episodes", runs)
+        self._teammate_keys = run_keys(seed, "teammate", runs)
+        self.histories = [History(m, terms.behaviours, terms.rounds) for m in range(len(runs))]
+
+    def play(self, picks: Ints) -> Round:
+        number = self.histories[0].round
+        played = (self._together if self._terms.follower else self._in_turns)(number, picks)
+        their_steps = [()] * len(picks)
+        if played.teammate_steps is not None:
+            their_steps = played.teammate_steps[:, None].tolist()
+        rows = zip(picks.tolist(), played.teammate_picks.tolist(), played.steps.tolist())
+        self.histories = [
+            History(
+                old.match,
+                old.behaviours,
+                old.rounds,
+                (*old.picks, mine),
+                (*old.teammate_picks, theirs),
+                (*old.steps, steps),
+                (*old.teammate_steps, *alone),
+            )
+            for old, (mine, theirs, steps), alone in zip(self.histories, rows, their_steps)
+        ]
+        return played
+
+    def _together(self, number: int, picks: Ints) -> Round:
+        follower = self._terms.follower
+        assert follower
+        counts = counts_after(follower, [history.picks for history in self.histories])
+        theirs = self._draw(number, responses(follower, counts))
+        steps = self._episodes.play(self._episode_keys, number, picks, theirs)
+        return Round(number, self._terms.behaviours, picks, theirs, steps, None)
+
+    def _in_turns(self, number: int, picks: Ints) -> Round:
+        novice, rows = self._terms.novice, np.arange(len(picks))
+        assert novice
+        steps = self._episodes.play(self._episode_keys, 2 * number, picks)
+        counts, sums = tallies(novice, self.histories)
+        counts[rows, picks] += 1
+        sums[rows, picks] += payoffs_of(steps, novice.bins, novice.bin_width)
+        theirs = self._draw(number, novice_chances(novice.arms, counts, sums))
+        their_steps = self._episodes.play(self._episode_keys, 2 * number + 1, theirs)
+        return Round(number, self._terms.behaviours, picks, theirs, steps, their_steps)
+
+    def _draw(self, number: int, chances: Floats) -> Ints:
+        picks = np.empty(len(chances), np.int64)
+        _draw(self._teammate_keys, number, np.ascontiguousarray(chances), picks)
+        return picks
+
+
+@kernel
+def _draw(keys: Keys, number: int, chances: Floats, picks: Ints) -> None:
+    for row in range(len(keys)):
+        picks[row] = pick(chances[row], uniform(keys[row], number))
