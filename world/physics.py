@@ -94,7 +94,13 @@ def advance(physics: Physics, state: Ints, moves: Ints, key: Key) -> None:
         if physics.pounce and mover != prey and target == state[prey]:
             state[mover] = target
             return
-        state[mover] = state[mover] if occupied(state, target) else target
+        take_turn(state, mover, target)
+
+
+@inlined
+def take_turn(state: Ints, mover: int, target: int) -> None:
+    """A move succeeds if its target is empty at that moment."""
+    state[mover] = state[mover] if occupied(state, target) else target
 
 
 @kernel
