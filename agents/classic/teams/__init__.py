@@ -1,0 +1,1 @@
+"""More classic teammates, a module per suite. `parts` holds what they have in common."""
