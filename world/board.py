@@ -33,6 +33,12 @@ def board_of(grid: Grid) -> Board:
 
 
 @inlined
+def natural(index: int) -> int:
+    """An index that is not negative. Once the compiler knows, it skips the check at each use."""
+    return index & 0xFFFFFFFF
+
+
+@inlined
 def distance(board: Board, start: int, end: int) -> int:
     dx = gap(board.x[start], board.x[end], board.width)
     dy = gap(board.y[start], board.y[end], board.height)

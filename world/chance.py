@@ -15,13 +15,14 @@ _BLOCK = 256
 
 def run_keys(seed: str, purpose: str, runs: Ints) -> Keys:
     """A key per run. The hash is one-way, so a key tells nothing of the seed or of other keys."""
-    blocks, block_of_run = np.unique(runs // _BLOCK, return_inverse=True)
+    blocks = runs // _BLOCK
+    opens = np.ones(len(runs), bool)
+    opens[1:] = blocks[1:] != blocks[:-1]
     digests = b"".join(
         hashlib.shake_128(f"{seed}/{purpose}/{block}".encode()).digest(8 * _BLOCK)
-        for block in blocks.tolist()
+        for block in blocks[opens].tolist()
     )
-    keys: Keys = np.frombuffer(digests, "<u8")[block_of_run * _BLOCK + runs % _BLOCK]
-    return keys
+    return np.frombuffer(digests, "<u8").take(runs + (opens.cumsum() - 1 - blocks) * _BLOCK)
 
 
 @inlined
@@ -86,3 +87,16 @@ def _permutations(keys: Keys, number: int, out: Ints) -> None:
             other = below(key, last, last + 1)
             out[row, last] = out[row, other]
             out[row, other] = last
+
+
+def picks(keys: Keys, number: int, weights: Floats) -> Ints:
+    """Draw `number` of each key, as an index in proportion to its row of `weights`."""
+    out = np.empty(len(keys), np.int64)
+    _picks(keys, number, np.ascontiguousarray(weights), out)
+    return out
+
+
+@kernel
+def _picks(keys: Keys, number: int, weights: Floats, out: Ints) -> None:
+    for row in range(len(keys)):
+        out[row] = pick(weights[row], uniform(keys[row], number))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pursuit.world.batches import Views
-from pursuit.world.board import NOWHERE, Board, board_of, distance
+from pursuit.world.board import MOVES, NOWHERE, Board, board_of, distance, natural
 from pursuit.world.chance import Keys, run_keys, subkey
 from pursuit.world.compiled import Bools, Ints, allocating, kernel
 from pursuit.world.draw import Draw
@@ -170,8 +170,11 @@ def _advance_rows(
     by_seat: Ints,
     caught: Bools,
 ) -> None:
+    # With the lengths known, the compiler unrolls the loops of a step.
+    assert matches.states.shape[1] == physics.orders.shape[1] == 5
+    assert physics.slip.shape[1] == physics.prey_moves.shape[1] == physics.moved.shape[1] == MOVES
     for row in range(len(live)):
-        match = live[row]
+        match = natural(live[row])
         for player in range(4):
             by_seat[(matches.tested_seats[match] + player) & 3] = moves[player, row]
         state = matches.states[match]

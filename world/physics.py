@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pursuit.protocols.briefing import Rules
-from pursuit.world.board import NOWHERE, STAY, board_of
+from pursuit.world.board import NOWHERE, STAY, board_of, natural
 from pursuit.world.chance import Key, below, pick, uniform
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
 from pursuit.world.motion import fumbling, prey_policies, slipping
@@ -60,7 +60,7 @@ def occupied(cells: Ints, cell: int) -> bool:
 @inlined
 def blocked_sides(moved: Ints, state: Ints) -> int:
     """A bit for each side of the prey that holds a predator."""
-    prey = state[len(state) - 1]
+    prey = natural(state[len(state) - 1])
     sides = 0
     for side in range(STAY):
         sides |= occupied(state, moved[prey, side]) << side
@@ -84,13 +84,13 @@ def advance(physics: Physics, state: Ints, moves: Ints, key: Key) -> None:
     prey = len(state) - 1
     sides = blocked_sides(physics.moved, state)
     prey_move = pick(physics.prey_moves[sides], uniform(key, prey))
-    order = below(key, prey + 1, len(physics.orders))
+    order = natural(below(key, prey + 1, len(physics.orders)))
     for turn in range(prey + 1):
-        mover = physics.orders[order, turn]
+        mover = natural(physics.orders[order, turn])
         move = prey_move if mover == prey else moves[mover]
         if physics.noisy and mover != prey:
             move = pick(physics.slip[move], uniform(key, mover))
-        target = physics.moved[state[mover], move]
+        target = physics.moved[natural(state[mover]), natural(move)]
         if physics.pounce and mover != prey and target == state[prey]:
             state[mover] = target
             return

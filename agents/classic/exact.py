@@ -97,7 +97,8 @@ def _turned(grid: Grid) -> Ints:
     board = arena_of(grid).board
     x = (board.x - board.x[:, None] + grid.width // 2) % grid.width
     y = (board.y - board.y[:, None] + grid.height // 2) % grid.height
-    return x * grid.height + y
+    turned: Ints = x * grid.height + y
+    return turned
 
 
 @lru_cache(maxsize=1)

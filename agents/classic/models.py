@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
+from types import FunctionType
 from typing import Any, ClassVar
+from zlib import crc32
 
 import numpy as np
 from numba import typeof, types
+from numba.core.serialize import dumps
 from numba.extending import intrinsic
 
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import teammate_class
-from pursuit.agents.classic.arena import Arena, arena_of, recentre
+from pursuit.agents.classic.arena import SEATS, Arena, arena_of, recentre
 from pursuit.protocols.grid import Grid
 from pursuit.world.batches import Briefings, Views
-from pursuit.world.board import MOVES
+from pursuit.world.board import MOVES, natural
 from pursuit.world.chance import Keys, pick, uniform
 from pursuit.world.compiled import Floats, Ints, kernel
 
@@ -31,13 +34,12 @@ class Teammate(BatchAgent):
 
     def __init__(self, briefings: Briefings) -> None:
         self.briefings = briefings
-        self._arena, self._address = arena_of(briefings.rules.grid), address_of(type(self).policy)
+        self._arena, self._play = arena_of(briefings.rules.grid), _player(type(self).policy)
         self._work = np.empty(briefings.rules.predators + 1, np.int64), np.empty(MOVES)
 
     def act(self, views: Views) -> Ints:
         moves = np.empty(len(views.matches), np.int64)
-        _play(
-            self._address,
+        self._play(
             self._arena,
             (self.briefings.seats, self.briefings.keys),
             (views.step, views.matches, views.states),
@@ -100,9 +102,24 @@ consult: Callable[[int, Arena, Ints, int, Floats], None] = intrinsic(_consult)
 """Inside a kernel, call the policy at an address."""
 
 
-@kernel
+@cache
+def _player(policy: Any) -> Callable[..., None]:
+    """A copy of `_play` with the policy compiled in, which is twice as fast as `consult`.
+
+    It is cached as if the policy's file held it, under a name that tells closures apart.
+    """
+    source = policy.py_func
+    code = _play.__code__.replace(co_filename=source.__code__.co_filename)
+    copy = FunctionType(code, globals() | {"_policy": policy})
+    bound = dumps([cell.cell_contents for cell in source.__closure__ or ()])
+    copy.__qualname__ = f"play_{source.__name__}_{source.__code__.co_firstlineno}_{crc32(bound)}"
+    return kernel(copy)
+
+
+_policy: Policy
+
+
 def _play(
-    address: int,
     arena: Arena,
     briefed: tuple[Ints, Keys],
     seen: tuple[int, Ints, Ints],
@@ -110,10 +127,13 @@ def _play(
     moves: Ints,
 ) -> None:
     (seats, keys), (step, matches, states), (centred, chances) = briefed, seen, work
+    # With the lengths known, the compiler unrolls every loop below.
+    assert states.shape[1] == len(centred) == SEATS + 1 and len(chances) == MOVES
     for row in range(len(moves)):
+        match = natural(matches[row])
         recentre(arena, states[row], centred)
-        consult(address, arena, centred, seats[matches[row]], chances)
-        moves[row] = pick(chances, uniform(keys[matches[row]], step))
+        _policy(arena, centred, seats[match], chances)  # noqa: F821
+        moves[row] = pick(chances, uniform(keys[match], step))
 
 
 @kernel

@@ -8,21 +8,22 @@ from pursuit.agents.classic.arena import (
     DOWN,
     LEFT,
     RIGHT,
+    SEATS,
     UP,
     Arena,
     certainly,
     holds_predator,
     offset,
+    predator,
     side_cell,
     step_along,
+    taken_sides,
 )
 from pursuit.agents.classic.models import teammate
 from pursuit.agents.classic.routes import NO_ROUTE, route
-from pursuit.world.board import MOVES, STAY, shifted
+from pursuit.world.board import MOVES, STAY, natural, shifted
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
-from pursuit.world.physics import occupied
 
-_FAR = 1 << 20
 _DECAY = np.exp(-np.arange(320.0))
 _SURE = 20
 _LOGISTIC = 1 / (1 + np.exp(-2.0 * np.arange(-_SURE, _SURE + 1)))
@@ -31,13 +32,8 @@ _LOGISTIC = 1 / (1 + np.exp(-2.0 * np.arange(-_SURE, _SURE + 1)))
 @inlined
 def greedy_target(arena: Arena, state: Ints, me: int) -> int:
     """The prey, from beside it. Otherwise the nearest capture cell that is free."""
-    if arena.reach[me, STAY] == 1:
-        return arena.centre
-    nearest = _FAR << 3
-    for side in range(STAY):
-        taken = holds_predator(state, side_cell(arena, side))
-        nearest = min(nearest, (arena.reach[me, side] + taken * _FAR) << 2 | side)
-    return side_cell(arena, nearest & 3)
+    side = arena.nearest[me, taken_sides(arena, state)] & 3
+    return side_cell(arena, max(side, STAY * (arena.reach[me, STAY] == 1)))
 
 
 @inlined
@@ -46,20 +42,21 @@ def greedy_move(arena: Arena, state: Ints, me: int, target: int) -> int:
     dx, dy = offset(arena.board, me, target)
     across = (dx != 0) & (not holds_predator(state, arena.board.moved[me, RIGHT + (dx < 0)]))
     along = (dy != 0) & (not holds_predator(state, arena.board.moved[me, UP + (dy < 0)]))
-    return step_along(dx * across, dy * along) if across | along else NO_ROUTE
+    return step_along(dx * across, dy * along) | NO_ROUTE * (not (across | along))
 
 
 @inlined
 def greedy(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
     """GR: straight for the nearest free capture cell."""
-    me = state[seat]
+    me = predator(state, seat)
     certainly(greedy_move(arena, state, me, greedy_target(arena, state, me)), out)
 
 
 @inlined
 def greedy_probabilistic(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
     """GP: the same target as GR, by a route that only tends to be the shortest."""
-    wander(arena, state, state[seat], greedy_target(arena, state, state[seat]), out)
+    me = predator(state, seat)
+    wander(arena, state, me, greedy_target(arena, state, me), out)
 
 
 @inlined
@@ -84,29 +81,26 @@ def _saving(arena: Arena, state: Ints, me: int, forward: int, ahead: int, lap: i
 
 @inlined
 def _logistic(lead: int) -> float:
-    return float(_LOGISTIC[min(max(lead, -_SURE), _SURE) + _SURE])
+    return float(_LOGISTIC[natural(min(max(lead, -_SURE), _SURE) + _SURE)])
 
 
 @inlined
 def teammate_aware(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
     """TA: the farthest predator chooses its capture cell first, and each takes a shortest path."""
     goal = side_cell(arena, assigned_side(arena, state, seat))
-    me = state[seat]
+    me = predator(state, seat)
     certainly(route(arena, state, me, arena.centre if me == goal else goal), out)
 
 
 @inlined
 def assigned_side(arena: Arena, state: Ints, seat: int) -> int:
-    placed = taken = 0
+    placed, taken = -1 << len(state) - 1, 0
     while True:
-        # Distance, seat and side share one number, so that min and max break the ties too.
+        # Distance, seat and side share one number, so that the largest breaks the ties too.
         farthest = -1
-        for other in range(len(state) - 1):
-            nearest = _FAR << 5
-            for side in range(STAY):
-                away = arena.reach[state[other], side] + (taken >> side & 1) * _FAR
-                nearest = min(nearest, away << 4 | (3 - other) << 2 | side)
-            farthest = max(farthest, -1 if placed >> other & 1 else nearest)
+        for other in range(SEATS):
+            nearest = arena.nearest[predator(state, other), natural(taken)] | (3 - other) << 2
+            farthest = max(farthest, nearest | -(placed >> other & 1))
         chooser, side = 3 - (farthest >> 2 & 3), farthest & 3
         if chooser == seat:
             return side
@@ -116,7 +110,7 @@ def assigned_side(arena: Arena, state: Ints, seat: int) -> int:
 @inlined
 def destinations(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
     """PD: towards a cell that is nearer to the prey, and the nearer to both of us the likelier."""
-    me = state[seat]
+    me = predator(state, seat)
     rings = min(arena.reach[me, STAY] - 1, arena.rings.shape[1] - 1)
     if rings == 0:
         dx, dy = offset(arena.board, me, arena.centre)
@@ -125,10 +119,10 @@ def destinations(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
     if not arena.rings[me, 0, 0]:
         _weigh_rings(arena, me, rings)
     free = (
-        not occupied(state, arena.board.moved[me, RIGHT]),
-        not occupied(state, arena.board.moved[me, LEFT]),
-        not occupied(state, arena.board.moved[me, UP]),
-        not occupied(state, arena.board.moved[me, DOWN]),
+        not holds_predator(state, arena.board.moved[me, RIGHT]),
+        not holds_predator(state, arena.board.moved[me, LEFT]),
+        not holds_predator(state, arena.board.moved[me, UP]),
+        not holds_predator(state, arena.board.moved[me, DOWN]),
     )
     for move in range(MOVES):
         out[move] = 0.0
