@@ -22,7 +22,8 @@ def run_keys(seed: str, purpose: str, runs: Ints) -> Keys:
         hashlib.shake_128(f"{seed}/{purpose}/{block}".encode()).digest(8 * _BLOCK)
         for block in blocks[opens].tolist()
     )
-    return np.frombuffer(digests, "<u8").take(runs + (opens.cumsum() - 1 - blocks) * _BLOCK)
+    keys: Keys = np.frombuffer(digests, "<u8").take(runs + (opens.cumsum() - 1 - blocks) * _BLOCK)
+    return keys
 
 
 @inlined

@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import teammate_class
 from pursuit.agents.classic.arena import SEATS, Arena, arena_of, recentre
+from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import MOVES, natural
@@ -57,7 +58,8 @@ def teammate(policy: Policy) -> type[Teammate]:
 def policy_named(name: str) -> Policy:
     """The policy of a built-in teammate."""
     found = teammate_class(name, "classic")
-    assert issubclass(found, Teammate)
+    if not issubclass(found, Teammate):
+        raise PursuitError(f"team {name!r} is not one fixed policy, so no planner can model it")
     return found.policy
 
 
@@ -69,7 +71,7 @@ def probabilities(policy: Policy, grid: Grid, states: Ints, seats: Ints | int) -
     seats = np.broadcast_to(seats, len(states)).astype(np.int64)
     if not ((seats >= 0) & (seats < states.shape[1] - 1)).all():
         raise ValueError(f"seats must be from 0 to {states.shape[1] - 2}")
-    out = np.empty((len(states), MOVES))
+    out = np.full((len(states), MOVES), np.nan)
     _tabulate(address_of(policy), arena_of(grid), states, seats, out)
     return out
 
