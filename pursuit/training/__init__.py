@@ -1,0 +1,1 @@
+"""Rebuilds the network that the herding planner ships with, by fitted Q-iteration."""
