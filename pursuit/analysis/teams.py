@@ -148,7 +148,7 @@ def _within_a_step(rules: Rules, states: Ints) -> Bools:
     sides = moved[moved[states[:, 4]], :STAY]
     near = distances(rules.grid)[sides[..., None], states[:, None, None, :4]] <= 1
     reached = near[:, :, SHARINGS, np.arange(4)]
-    return np.asarray(reached.all(axis=3)).any(axis=(1, 2))
+    return np.asarray(np.any(np.all(reached, axis=3), axis=(1, 2)))
 
 
 def _reward_knowledge(cases: Cases, row: int, actions: Ints) -> float:

@@ -11,8 +11,8 @@ from pursuit.protocols.repeated import History, Terms
 from pursuit.repeated.episodes import Episodes
 from pursuit.repeated.terms import terms_of
 from pursuit.world.batches import Briefings
-from pursuit.world.chance import Keys, pick, run_keys, uniform
-from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.world.chance import picks, run_keys
+from pursuit.world.compiled import Ints
 from pursuit.world.loop import Outcome, take_faults
 from pursuit.world.players import Player
 from pursuit.world.repeated import Repeated
@@ -66,53 +66,42 @@ class _Series:
         self._teammate_keys = run_keys(seed, "teammate", runs)
         self.histories = [History(m, terms.behaviours, terms.rounds) for m in range(len(runs))]
 
-    def play(self, picks: Ints) -> Round:
+    def play(self, mine: Ints) -> Round:
         number = self.histories[0].round
-        played = (self._together if self._terms.follower else self._in_turns)(number, picks)
-        their_steps = [()] * len(picks)
+        played = (self._together if self._terms.follower else self._in_turns)(number, mine)
+        their_steps = [()] * len(mine)
         if played.teammate_steps is not None:
             their_steps = played.teammate_steps[:, None].tolist()
-        rows = zip(picks.tolist(), played.teammate_picks.tolist(), played.steps.tolist())
+        rows = zip(mine.tolist(), played.teammate_picks.tolist(), played.steps.tolist())
         self.histories = [
             History(
                 old.match,
                 old.behaviours,
                 old.rounds,
-                (*old.picks, mine),
+                (*old.picks, pick),
                 (*old.teammate_picks, theirs),
                 (*old.steps, steps),
                 (*old.teammate_steps, *alone),
             )
-            for old, (mine, theirs, steps), alone in zip(self.histories, rows, their_steps)
+            for old, (pick, theirs, steps), alone in zip(self.histories, rows, their_steps)
         ]
         return played
 
-    def _together(self, number: int, picks: Ints) -> Round:
+    def _together(self, number: int, mine: Ints) -> Round:
         follower = self._terms.follower
         assert follower
         counts = counts_after(follower, [history.picks for history in self.histories])
-        theirs = self._draw(number, responses(follower, counts))
-        steps = self._episodes.play(self._episode_keys, number, picks, theirs)
-        return Round(number, self._terms.behaviours, picks, theirs, steps, None)
+        theirs = picks(self._teammate_keys, number, responses(follower, counts))
+        steps = self._episodes.play(self._episode_keys, number, mine, theirs)
+        return Round(number, self._terms.behaviours, mine, theirs, steps, None)
 
-    def _in_turns(self, number: int, picks: Ints) -> Round:
-        novice, rows = self._terms.novice, np.arange(len(picks))
+    def _in_turns(self, number: int, mine: Ints) -> Round:
+        novice, rows = self._terms.novice, np.arange(len(mine))
         assert novice
-        steps = self._episodes.play(self._episode_keys, 2 * number, picks)
+        steps = self._episodes.play(self._episode_keys, 2 * number, mine)
         counts, sums = tallies(novice, self.histories)
-        counts[rows, picks] += 1
-        sums[rows, picks] += payoffs_of(steps, novice.bins, novice.bin_width)
-        theirs = self._draw(number, novice_chances(novice.arms, counts, sums))
+        counts[rows, mine] += 1
+        sums[rows, mine] += payoffs_of(steps, novice.bins, novice.bin_width)
+        theirs = picks(self._teammate_keys, number, novice_chances(novice.arms, counts, sums))
         their_steps = self._episodes.play(self._episode_keys, 2 * number + 1, theirs)
-        return Round(number, self._terms.behaviours, picks, theirs, steps, their_steps)
-
-    def _draw(self, number: int, chances: Floats) -> Ints:
-        picks = np.empty(len(chances), np.int64)
-        _draw(self._teammate_keys, number, np.ascontiguousarray(chances), picks)
-        return picks
-
-
-@kernel
-def _draw(keys: Keys, number: int, chances: Floats, picks: Ints) -> None:
-    for row in range(len(keys)):
-        picks[row] = pick(chances[row], uniform(keys[row], number))
+        return Round(number, self._terms.behaviours, mine, theirs, steps, their_steps)

@@ -14,9 +14,9 @@ from pursuit.agents.herding.member import (
 )
 from pursuit.agents.herding.routes import POLICIES
 from pursuit.agents.herding.specialist import Orders, Specialist, read_reports
-from pursuit.agents.herding.teams.picks import picks
 from pursuit.world.batches import Views
 from pursuit.world.board import MOVES, NOWHERE, STAY
+from pursuit.world.chance import picks
 from pursuit.world.compiled import Bools, Floats, Ints, allocating
 
 
