@@ -1,4 +1,4 @@
-"""Fits the planner's network to batches of targets, with BLAS and Adam (Kingma and Ba 2015)."""
+"""Fits the planner's network to batches of targets: Muon for its hidden layers, else Adam."""
 
 from itertools import pairwise
 
@@ -46,10 +46,16 @@ class Learner:
             error = error @ layer[:-1].T
             error *= inputs > 0
         _spread(features, error, self._moments[0][0])
+        self._descend(rate)
+
+    def _descend(self, rate: float) -> None:
         self._updates += 1
         unbiased = rate * (1 - _MEMORY**self._updates) ** 0.5 / (1 - _MOMENTUM**self._updates)
-        for layer, moments in zip(self.network, self._moments):
-            _adam(layer.reshape(-1), moments.reshape(3, -1), np.float32(unbiased))
+        embedding, first, second, last = zip(self.network, self._moments)
+        for (layer, moments), pace in (embedding, 2), (last, 1):
+            _adam(layer.reshape(-1), moments.reshape(3, -1), np.float32(pace * unbiased))
+        for layer, moments in first, second:
+            _muon(layer, moments, 3 * rate)
 
     def _forward(self, features: Ints) -> list[Singles]:
         """Every layer's activity."""
@@ -67,6 +73,18 @@ def _output_gradient(outputs: Singles, steps: Singles) -> Singles:
     of_moves = MOVE_STEPS * (MOVE_STEPS * outputs[:, :MOVES] - (steps - shared))
     of_shared = _SHARED_WEIGHT * SHARED_STEPS * (SHARED_STEPS * outputs[:, MOVES:] - shared)
     return np.hstack([of_moves, of_shared])
+
+
+def _muon(layer: Singles, moments: Singles, rate: float) -> None:
+    """Step along the mean gradient, with its singular values brought near 1 by Newton-Schulz."""
+    gradient, mean, _ = moments
+    mean += 0.05 * (gradient - mean)
+    step = mean + 0.05 * (gradient - mean)
+    step /= np.linalg.norm(step)
+    for _ in range(5):
+        gram = step.T @ step
+        step = 3.4445 * step + step @ (2.0315 * gram @ gram - 4.775 * gram)
+    layer -= rate * step
 
 
 @kernel

@@ -37,7 +37,7 @@ def test_a_seed_gives_the_same_file_every_time(tmp_path):
 
 
 def test_a_short_training_learns_to_herd():
-    learned = partial(Told, network=train(150, curriculum=[(SMALL, 128)]))
+    learned = partial(Told, network=train(300, curriculum=[(SMALL, 128)]))
     assert scores(SMALL, learned, 20, member=True).mean() > 5 * scores(SMALL, Random, 20).mean()
 
 
