@@ -32,11 +32,14 @@ class Estimate(Struct, frozen=True):
         return cls(float(drawn.mean()), float(drawn.std(ddof=1)) / sqrt(len(drawn)))
 
     @classmethod
-    def pooled(cls, parts: Sequence["Estimate"]) -> Self:
+    def pooled(cls, parts: Sequence["Estimate"], weights: Sequence[float] | None = None) -> Self:
         """The mean of independent estimates."""
-        errors = [part.stderr for part in parts if part.stderr is not None]
-        stderr = hypot(*errors) / len(parts) if errors else None
-        return cls(fmean(part.mean for part in parts), stderr)
+        weights = weights or [1] * len(parts)
+        mean = fmean([part.mean for part in parts], weights)
+        if all(part.stderr is None for part in parts):
+            return cls(mean)
+        errors = ((part.stderr or 0) * weight for part, weight in zip(parts, weights))
+        return cls(mean, hypot(*errors) / sum(weights))
 
     def __str__(self) -> str:
         if self.stderr is None:
