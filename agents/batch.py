@@ -19,6 +19,9 @@ class BatchAgent:
     may be skipped: an agent that was late, or has restarted, is not shown what it missed.
     """
 
+    batch: int | None = None
+    """The most matches to take at once, for an agent that is slow or keeps much per match."""
+
     def __init__(self, briefings: Briefings) -> None:
         self.briefings = briefings
 

@@ -19,13 +19,18 @@ class Message(Struct, frozen=True, gc=False, tag=str.lower):
 
 
 class Hello(Message, frozen=True):
-    """Claims the place that `token` stands for. `batch` is how many matches it takes at once."""
+    """Claims the place that `token` stands for.
+
+    `batch` is how many matches the agent takes at once. One that is only reconnecting gives the id
+    of the `last` request that it handled, and so keeps its matches' state.
+    """
 
     protocol: int
     token: str
     name: Annotated[str, Meta(max_length=200)] | None = None
     batch: Annotated[int, Meta(ge=1)] | None = None
     speaks: bool | None = None
+    last: int | None = None
 
 
 class Welcome(Message, frozen=True):
@@ -39,7 +44,7 @@ class Ping(Message, frozen=True):
     pass
 
 
-ErrorCode = Literal["version", "token", "replaced", "unknown", "garbage", "flood", "late"]
+ErrorCode = Literal["version", "token", "replaced", "unknown", "garbage", "flood", "late", "illegal"]
 
 
 class Error(Message, frozen=True):
@@ -89,11 +94,15 @@ class Bye(Message, frozen=True):
     pass
 
 
+Answer = int | float | str | bool | None
+"""Wider than any legal answer, so that an illegal one is not mistaken for garbage."""
+
+
 class Reply(Message, frozen=True, omit_defaults=True):
     """Echoes a request's id, with one answer per match: a symbol, a move or a pick."""
 
     id: int
-    answers: list[int | None] | None = None
+    answers: list[Answer] | None = None
     beliefs: list[Belief | None] | None = None
 
 
@@ -114,6 +123,8 @@ class Relay(Message, frozen=True):
 Request = Start | Speak | Act | Choose
 ToAgent = Request | Finish | Bye | Welcome | Error
 FromAgent = Hello | Ping | Reply | Failed
+ToWorld = Hello | Reply | Failed | Error
+"""An `Error` here is a copy of one that the broker gave the player."""
 
 M = TypeVar("M")
 

@@ -7,7 +7,7 @@ from pursuit.protocols.observation import Belief
 from pursuit.protocols.repeated import History
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.compiled import Ints
-from pursuit.world.players import Fault
+from pursuit.world.faults import Fault
 
 
 class ArrayAgent(Protocol):

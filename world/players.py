@@ -1,37 +1,13 @@
-"""What the match loop needs of whoever plays a predator, and how a player can fail."""
+"""What the match loop needs of whoever plays a predator."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, Protocol
-
-from msgspec import Struct
+from typing import Protocol
 
 from pursuit.protocols.observation import Belief
 from pursuit.protocols.repeated import History
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.compiled import Ints
-
-FaultKind = Literal["crash", "exit", "hang", "late", "illegal", "garbage", "flood"]
-
-
-class Fault(Struct, frozen=True, kw_only=True):
-    """Something that a player did wrong, `count` times in one run, first at `step`."""
-
-    kind: FaultKind
-    player: int
-    step: int
-    detail: str
-    count: int = 1
-    forfeit: bool = False
-    exit_code: int | None = None
-    stderr: str = ""
-
-
-class Halt(Exception):
-    """A fault that ends the batch: a forfeit, or a miss that no one match can be blamed for."""
-
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault.detail)
-        self.fault = fault
+from pursuit.world.faults import Fault
 
 
 class Player(Protocol):

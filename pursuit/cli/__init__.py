@@ -1,0 +1,36 @@
+"""The `pursuit` command. Each module in `commands` is one subcommand, named as it is."""
+
+import os
+import pkgutil
+import signal
+import sys
+from importlib import import_module
+
+import typer
+
+from pursuit.cli import commands
+from pursuit.protocols.errors import HostFault, PursuitError
+
+app = typer.Typer(
+    help="Ad hoc teamwork in the pursuit game. Try `pursuit play`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for module in pkgutil.iter_modules(commands.__path__):
+    app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
+
+
+def main() -> None:
+    """Exits with 2 for a mistake that the user can mend, and 4 for a fault of the host."""
+    # Our matrices are small: a pool of BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="pursuit")
+    except PursuitError as error:
+        print(f"pursuit: {error}", file=sys.stderr)
+        sys.exit(4 if isinstance(error, HostFault) else 2)

@@ -1,0 +1,42 @@
+from typing import Annotated, Literal
+
+from typer import Option
+
+from pursuit.cli import options
+
+
+def command(
+    agent: Annotated[list[str], Option(help=f"{options.AGENT_HELP} Repeat it to compare.")],
+    scenario: options.ScenarioName = "herding",
+    runs: Annotated[int, Option(min=1, help="Runs for each agent.")] = 100,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    workers: options.Workers = 1,
+    transport: Annotated[
+        Literal["auto", "inline", "zmq"],
+        Option(help="Who gets a process: agents that are not built in, nobody, or everybody."),
+    ] = "auto",
+    member: options.Member = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score agents over many runs, each meeting the same teams, starts and noise."""
+    from pursuit.cli import output
+    from pursuit.scenarios import load_scenario, parse_settings
+
+    loaded = load_scenario(scenario, parse_settings(settings or []))
+
+    from pursuit.evaluation import evaluate
+
+    with output.progress_bar("Playing", runs * len(agent)) as progress:
+        evaluation = evaluate(
+            loaded,
+            agent,
+            runs,
+            seed,
+            workers=workers,
+            transport=transport,
+            member=member,
+            progress=progress,
+        )
+    output.print_faults(evaluation)
+    (output.print_json if as_json else output.print_evaluation)(evaluation)

@@ -1,0 +1,63 @@
+"""What commands print: results on stdout, everything else on stderr."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING
+
+import msgspec
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from pursuit.evaluation import Evaluation
+
+
+def console(stderr: bool = False) -> Console:
+    """Users' text stays text, and a pipe gets whole lines."""
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 200
+    return Console(file=stream, markup=False, highlight=False, emoji=False, width=width)
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which an agent could drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+
+
+def print_json(document: object) -> None:
+    print(msgspec.json.encode(document).decode())
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields the function that advances it. Meanwhile, inline agents' prints go to stderr."""
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    hidden = not sys.stderr.isatty()
+    bar = Progress(*columns, console=console(stderr=True), transient=True, disable=hidden)
+    with bar, redirect_stdout(sys.stderr):
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.advance(task, done)
+
+
+def print_evaluation(evaluation: "Evaluation") -> None:
+    table = Table("agent", box=None, pad_edge=False)
+    for heading in "runs", f"mean {evaluation.unit}", "std. error":
+        table.add_column(heading, justify="right")
+    table.add_column("faults")
+    for result in evaluation.results:
+        faults = [f"{kind} {count}" for kind, count in result.faults.items()]
+        faults += [f"forfeited {result.forfeits}"] * bool(result.forfeits)
+        stderr = "-" if result.stderr is None else f"{result.stderr:.3f}"
+        mean = f"{result.mean:.3f}"
+        table.add_row(result.agent, str(result.runs), mean, stderr, ", ".join(faults) or "none")
+    console().print(table)
+    print(f"seed {evaluation.seed}")
+
+
+def print_faults(evaluation: "Evaluation") -> None:
+    for result in evaluation.results:
+        for fault in result.examples:
+            print(printable(f"{result.agent}: {fault}"), file=sys.stderr)

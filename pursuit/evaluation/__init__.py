@@ -1,0 +1,92 @@
+"""Playing one match, or scoring agents over many."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pursuit.agents.catalogue import built_in_class
+from pursuit.evaluation.jobs import Job, run_jobs
+from pursuit.evaluation.results import Evaluation, Result
+from pursuit.launching.arena import Arena, Transport, lineup_for
+from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, parse_agent
+from pursuit.protocols.errors import PursuitError
+from pursuit.scenarios import load_scenario, settings_of
+from pursuit.world import RULES_VERSION
+from pursuit.world.loop import Watcher
+from pursuit.world.scenario import Scenario, TeamScenario
+
+__all__ = ["Evaluation", "Result", "default_agent", "evaluate", "play", "seed_text"]
+
+MAX_RUNS = 100_000_000
+
+
+def seed_text(seed: int | str | None) -> str:
+    """Without a seed, draw one that no agent can guess."""
+    return str(secrets.randbits(128) if seed is None else seed)
+
+
+def default_agent(scenario: Scenario) -> str:
+    return "adhoc" if isinstance(scenario, TeamScenario) else "optimal"
+
+
+def evaluate(
+    scenario: Scenario | str,
+    agents: Sequence[str | type] | str | type,
+    runs: int,
+    seed: int | str | None = None,
+    *,
+    workers: int = 1,
+    transport: Transport = "auto",
+    member: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> Evaluation:
+    """Score each agent on the same runs. With `member`, they are briefed with the team's secret."""
+    if not 1 <= runs <= MAX_RUNS:
+        raise PursuitError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
+    scenario, seed = load_scenario(scenario), seed_text(seed)
+    listed = [agents] if isinstance(agents, str | type) else agents
+    specs = [_checked(agent, scenario) for agent in listed]
+    jobs = [
+        Job(scenario, lineup_for(scenario, spec), seed, range(runs), transport, (0,) * member)
+        for spec in specs
+    ]
+    played = run_jobs(jobs, workers, progress)
+    results = [Result.of(spec.label, outcome) for spec, (outcome, _) in zip(specs, played)]
+    return _evaluation(scenario, seed, results)
+
+
+def play(
+    scenario: Scenario | str = "herding",
+    agent: str | type | None = None,
+    seed: int | str | None = None,
+    *,
+    run: int = 0,
+    member: bool = False,
+    watcher: Watcher | None = None,
+) -> Evaluation:
+    """Play one of `evaluate`'s runs, with each predator in a process of its own."""
+    scenario, seed = load_scenario(scenario), seed_text(seed)
+    spec = _checked(agent or default_agent(scenario), scenario)
+    transport: Transport = "auto" if isinstance(spec, ClassSpec) else "zmq"
+    with Arena(lineup_for(scenario, spec), transport, (0,) * member, echo=True) as arena:
+        arena.muster(scenario)
+        outcome = arena.play(scenario, seed, np.array([run]), watcher, retries=0)
+    return _evaluation(scenario, seed, [Result.of(spec.label, outcome)])
+
+
+def _checked(agent: str | type, scenario: Scenario) -> AgentSpec:
+    spec = parse_agent(agent)
+    if isinstance(spec, BuiltInSpec):
+        built_in_class(spec.name, scenario.rules.game)
+    return spec
+
+
+def _evaluation(scenario: Scenario, seed: str, results: list[Result]) -> Evaluation:
+    return Evaluation(
+        seed=seed,
+        rules_version=RULES_VERSION,
+        scenario=settings_of(scenario),
+        unit=scenario.unit,
+        results=results,
+    )

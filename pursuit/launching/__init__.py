@@ -1,0 +1,1 @@
+"""Turning the names of agents into processes and players."""

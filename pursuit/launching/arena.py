@@ -1,0 +1,153 @@
+"""A line-up of agents, alive and ready to play any number of runs."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Literal, Self
+
+import numpy as np
+
+from pursuit.agents.built_in import Recipe
+from pursuit.broker.broker import Broker
+from pursuit.launching.loopback import Loopback
+from pursuit.launching.process import AgentProcess
+from pursuit.launching.serve import crew_of
+from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, is_member
+from pursuit.launching.warming import warm_up
+from pursuit.protocols.errors import HostFault, PursuitError
+from pursuit.world.compiled import Ints
+from pursuit.world.draw import draw
+from pursuit.world.exchange import Exchange
+from pursuit.world.faults import Halt
+from pursuit.world.inline import InlinePlayer
+from pursuit.world.loop import Outcome, Watcher, play_matches, play_runs
+from pursuit.world.players import Player
+from pursuit.world.remote import RemotePlayer
+from pursuit.world.scenario import Scenario, TeamScenario
+
+Transport = Literal["auto", "inline", "zmq"]
+MEMBER = BuiltInSpec("member", "member")
+
+
+def lineup_for(scenario: Scenario, agent: AgentSpec) -> tuple[AgentSpec, ...]:
+    """The agent under test, among the scenario's own team."""
+    return agent, *[MEMBER] * (scenario.players - 1)
+
+
+def play_scenario(
+    scenario: Scenario,
+    seed: str,
+    runs: Ints,
+    players: Sequence[Player],
+    watcher: Watcher | None = None,
+) -> Outcome:
+    def play_batch(outcome: Outcome) -> None:
+        assert isinstance(scenario, TeamScenario)
+        play_matches(draw(scenario, seed, outcome.runs), players, outcome, watcher)
+
+    return play_runs(scenario, runs, players, play_batch)
+
+
+class Arena:
+    """Launches `lineup`, whose first agent is the one under test. Close it when done.
+
+    `members` are the players to brief with the team's secret, besides the built-in members. With
+    `echo`, what agents print goes to stderr.
+    """
+
+    def __init__(
+        self,
+        lineup: Sequence[AgentSpec],
+        transport: Transport = "auto",
+        members: Sequence[int] = (),
+        echo: bool = False,
+    ) -> None:
+        self._lineup, self._echo = lineup, echo
+        self._members = [n in members or is_member(spec) for n, spec in enumerate(lineup)]
+        self._remote: dict[int, RemotePlayer] = {}
+        self.processes: dict[int, AgentProcess] = {}
+        self._warm: set[Scenario] = set()
+        apart = [n for n, spec in enumerate(lineup) if _needs_process(spec, transport)]
+        with ExitStack() as stack:
+            if apart:
+                self._launch(apart, stack)
+            for number, spec in enumerate(lineup):
+                if number not in apart and not isinstance(spec, BuiltInSpec):
+                    exchange = Exchange(Loopback(crew_of(spec), number), [number])
+                    self._remote[number] = RemotePlayer(exchange, number, self._members[number])
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def muster(self, scenario: Scenario) -> None:
+        """Make an agent that cannot even start an error, where `play` would score its forfeits."""
+        self._players(scenario)
+        for number, player in self._remote.items():
+            try:
+                player.muster()
+            except Halt as halt:
+                problem = f"{halt.fault.detail}\n{halt.fault.stderr}".rstrip()
+                raise PursuitError(f"{self._lineup[number].label} did not start: {problem}") from None
+
+    def play(
+        self,
+        scenario: Scenario,
+        seed: str,
+        runs: Ints,
+        watcher: Watcher | None = None,
+        retries: int = 2,
+    ) -> Outcome:
+        """A run in which a built-in teammate fails is played again: that is the host's fault."""
+        players = self._players(scenario)
+        for process in self.processes.values():
+            process.echo = self._echo
+        outcome = play_scenario(scenario, seed, runs, players, watcher)
+        ours = {n for n, spec in enumerate(self._lineup) if n and isinstance(spec, BuiltInSpec)}
+        void = [run for run, faults in outcome.faults.items() if ours & {f.player for f in faults}]
+        if void and retries:
+            again = self.play(scenario, seed, np.array(void), watcher, retries - 1)
+            outcome.scores[np.isin(runs, void)] = again.scores
+            outcome.faults = {r: f for r, f in outcome.faults.items() if r not in void} | again.faults
+        for run, forfeit in outcome.forfeits.items():
+            if forfeit.player in ours:
+                raise HostFault(f"run {run} is void: teammate {forfeit.player} failed: {forfeit}")
+        return outcome
+
+    def _launch(self, players: Sequence[int], stack: ExitStack) -> None:
+        tokens = {number: secrets.token_urlsafe(16) for number in players}
+        broker = Broker(tokens)
+        stack.callback(broker.close)
+        exchange = Exchange(broker, players)
+        for number in players:
+            variables = {"PURSUIT_CONNECT": broker.address, "PURSUIT_TOKEN": tokens[number]}
+            process = AgentProcess(self._lineup[number].command(), variables, echo=False)
+            stack.callback(process.close)
+            self.processes[number] = process
+            self._remote[number] = RemotePlayer(exchange, number, self._members[number], process)
+
+    def _players(self, scenario: Scenario) -> list[Player]:
+        if self.processes and scenario not in self._warm:
+            warm_up(scenario, self._lineup)
+            self._warm.add(scenario)
+        for player in self._remote.values():
+            player.limit(scenario)
+        return [self._remote.get(n) or self._inline(n, scenario) for n in range(len(self._lineup))]
+
+    def _inline(self, number: int, scenario: Scenario) -> Player:
+        spec = self._lineup[number]
+        assert isinstance(spec, BuiltInSpec)
+        recipe = Recipe(spec.name, dict(spec.options))
+        return InlinePlayer(recipe, self._members[number], recipe.batch(scenario.rules.game))
+
+
+def _needs_process(spec: AgentSpec, transport: Transport) -> bool:
+    if transport == "auto":
+        return not isinstance(spec, BuiltInSpec | ClassSpec)
+    return transport == "zmq"

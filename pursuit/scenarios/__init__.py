@@ -1,0 +1,107 @@
+"""Presets, scenario files and `--set`."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from pursuit.agents.catalogue import check_teammate
+from pursuit.protocols.errors import PursuitError, unknown
+from pursuit.scenarios.files import read_toml
+from pursuit.world.scenario import Classic, Herding, Scenario, TeamScenario
+
+PRESETS: dict[str, tuple[Scenario, str]] = {
+    "herding": (Herding(), "drive the prey to a secret cell, with partial sight and messages"),
+    "herding-full": (Herding(sight=None, messages=False), "herding with full sight, no messages"),
+    "herding-silent": (Herding(messages=False), "herding with partial sight, no messages"),
+    "classic": (Classic(), "surround the prey anywhere, with one of four unknown teams"),
+}
+
+# TOML has no null, so these words stand for it.
+_NOTHING = "none", "off", "full"
+_LISTS = "team", "change", "behaviours"
+
+
+def load_scenario(
+    source: Scenario | str | Path = "herding",
+    settings: Mapping[str, Any] | None = None,
+    folder: Path = Path(),
+) -> Scenario:
+    """A preset, or a TOML file under `folder` that `extends` one, with `settings` on top."""
+    if isinstance(source, Scenario):
+        return _changed(source, settings or {})
+    if str(source) in PRESETS:
+        return _changed(PRESETS[str(source)][0], settings or {})
+    path = folder / source
+    if path.suffix.lower() != ".toml" and not path.is_file():
+        raise unknown("scenario", str(source), PRESETS)
+    written = read_toml(path)
+    base = str(written.pop("extends", "herding"))
+    try:
+        if base not in PRESETS:
+            raise unknown("preset to extend", base, PRESETS)
+        scenario = _changed(PRESETS[base][0], written, also_valid=["extends"])
+    except PursuitError as error:
+        raise PursuitError(f"{path}: {error}") from None
+    return _changed(scenario, settings or {})
+
+
+def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
+    """`KEY=VALUE` texts. A value is TOML, or else a bare word."""
+    settings = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise PursuitError(f"write a setting as KEY=VALUE, not {assignment!r}")
+        try:
+            settings[key.strip()] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            settings[key.strip()] = text.strip()
+    return settings
+
+
+def settings_of(scenario: Scenario) -> dict[str, Any]:
+    """Plain data for storing. `restore_scenario` turns it back."""
+    settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(scenario))
+    return settings
+
+
+def restore_scenario(stored: Mapping[str, Any]) -> Scenario:
+    return msgspec.convert(stored, type(PRESETS[stored["game"]][0]))
+
+
+def _changed(base: Scenario, settings: Mapping[str, Any], also_valid: Iterable[str] = ()) -> Scenario:
+    known = base.__struct_fields__
+    for key in settings:
+        if key not in known:
+            raise unknown(f"{base.rules.game} setting", key, [*known, *also_valid])
+    merged = settings_of(base) | {key: _spelled_out(key, value) for key, value in settings.items()}
+    try:
+        scenario = msgspec.convert(merged, type(base))
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        key = re.split(r"\W", place)[0]
+        culprit = f" {key} = {settings[key]!r}" if key in settings else ""
+        raise PursuitError(f"bad setting{culprit}: {problem}") from None
+    if isinstance(scenario, TeamScenario):
+        for name in scenario.team_names:
+            check_teammate(name, scenario.rules.game)
+    return scenario
+
+
+def _spelled_out(key: str, value: Any) -> Any:
+    """Expand the short forms that people type."""
+    if not isinstance(value, str):
+        return value
+    if key in _LISTS:
+        return [name.strip() for name in value.split(",")]
+    if value.lower() in _NOTHING:
+        return None
+    if key == "size" and (sides := re.fullmatch(r"(\d+) ?[xX] ?(\d+)", value)):
+        return [int(side) for side in sides.groups()]
+    if re.fullmatch(r"\d*\.?\d+", value):
+        return float(value) if "." in value else int(value)
+    return value

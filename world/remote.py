@@ -1,0 +1,203 @@
+"""A player behind the wire: its requests, the checking of its answers, and its faults."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import count
+from math import inf
+from typing import Protocol
+
+import numpy as np
+
+from pursuit.protocols.messages import (
+    MAX_BATCH,
+    Act,
+    Answer,
+    Bye,
+    Choose,
+    Error,
+    Finish,
+    Reply,
+    Request,
+    Speak,
+    Start,
+)
+from pursuit.protocols.observation import Belief, Observation
+from pursuit.protocols.repeated import History
+from pursuit.world.batches import Briefings, Views
+from pursuit.world.board import MOVES, STAY
+from pursuit.world.compiled import Ints
+from pursuit.world.exchange import Exchange
+from pursuit.world.faults import Fault, Halt
+from pursuit.world.scenario import Scenario
+from pursuit.world.session import Lapse
+from pursuit.world.speech import OFF_AIR
+
+_GROWTH = 8
+
+
+class Keeper(Protocol):
+    """The process of an agent that was launched for this world."""
+
+    def exit_code(self) -> int | None: ...
+
+    def stderr(self) -> str: ...
+
+    def restart(self) -> None: ...
+
+
+class RemotePlayer:
+    """Call `limit` before a scenario is played. Then it is a `Player`."""
+
+    def __init__(
+        self, exchange: Exchange, number: int, member: bool, keeper: Keeper | None = None
+    ) -> None:
+        self.member = member
+        self._exchange, self._number, self._keeper = exchange, number, keeper
+        self._session = exchange.sessions[number]
+        self._ids = count(1)
+        self._faults: list[tuple[int, Fault]] = []
+        self._step = 0
+        self._size = 1  # of the batch under way
+        self._trusted, self._ceiling = 1, MAX_BATCH
+        self._broken = False
+
+    def limit(self, scenario: Scenario) -> None:
+        self._deadline, self._startup = scenario.deadline, scenario.startup
+        self._session.grace = scenario.grace
+
+    def muster(self) -> None:
+        """Wait for the agent's hello. Raises `Halt` if it dies or does not come in time."""
+        self._revive()
+        due = time.monotonic() + (self._startup or inf)
+        while not (self._session.hello or self._session.forfeit):
+            if not self._exchange.serve(0.05):
+                self._check_alive()
+            if time.monotonic() > due:
+                self._session.fail(Lapse("hang", f"no hello within {self._startup:g} s"))
+        self._judge(missed=False)
+
+    def capacity(self) -> int:
+        """Batches grow as they succeed, because a hang costs a deadline for each match in one."""
+        hello = self._session.hello
+        return min(self._trusted, self._ceiling, (hello and hello.batch) or 1)
+
+    def start(self, briefings: Briefings) -> Callable[[], object]:
+        self._revive()
+        self._briefings, self._size, self._step = briefings, len(briefings.seats), 0
+        allowance = self._startup and self._startup + (self._deadline or 0) * (self._size - 1)
+        self._ask(Start(next(self._ids), allowance, briefings.listed()))
+        return self._await
+
+    def speak(self, views: Views) -> Callable[[], Ints]:
+        hello = self._session.hello
+        if hello and not hello.speaks:
+            return lambda: np.full(len(views.matches), OFF_AIR)
+        self._ask(Speak(next(self._ids), self._allow(views.matches), self._listed(views)))
+        symbols = range(OFF_AIR, self._briefings.rules.grid.area)
+        return lambda: self._answers(views.matches, "symbol", symbols, OFF_AIR, {None: OFF_AIR})
+
+    def act(self, views: Views, watching: bool) -> Callable[[], Ints]:
+        self._ask(Act(next(self._ids), self._allow(views.matches), self._listed(views), watching))
+        return lambda: self._answers(views.matches, "move", range(MOVES), STAY, {})
+
+    def choose(self, histories: Sequence[History]) -> Callable[[], Ints]:
+        assert self._briefings.terms
+        matches = np.array([history.match for history in histories])
+        self._ask(Choose(next(self._ids), self._allow(matches), list(histories)))
+        names: dict[Answer, int] = {n: i for i, n in enumerate(self._briefings.terms.behaviours)}
+        return lambda: self._answers(matches, "pick", range(len(names)), 0, names)
+
+    def finish(self, views: Callable[[], Views]) -> None:
+        self._session.settle()
+        self._judge(missed=False)
+        self._exchange.send(self._number, [Finish(self._listed(views()))])
+        self._trusted = max(self._trusted, self._size * _GROWTH)
+
+    def dismiss(self) -> None:
+        self._exchange.send(self._number, [Bye()])
+
+    def beliefs(self) -> Sequence[Belief | None] | None:
+        reply = self._session.reply
+        if reply and reply.beliefs and len(reply.beliefs) == len(reply.answers or ()):
+            return reply.beliefs
+        return None
+
+    def take_faults(self) -> Sequence[tuple[int, Fault]]:
+        faults, self._faults = self._faults, []
+        return faults
+
+    def _revive(self) -> None:
+        if self._broken and self._keeper:
+            self._keeper.restart()
+            self._session.disconnected()
+        self._broken, self._session.forfeit = False, None
+
+    def _allow(self, matches: Ints) -> float | None:
+        return self._deadline and self._deadline * len(matches)
+
+    def _listed(self, views: Views) -> list[Observation]:
+        self._step = views.step
+        return views.listed(self._briefings.rules.grid, self._briefings.seats, self._session.behind)
+
+    def _ask(self, request: Request) -> None:
+        self._exchange.send(self._number, self._session.ask(request, time.monotonic()))
+
+    def _await(self) -> Reply | None:
+        self._exchange.wait(self._number, self._check_alive)
+        self._judge(missed=self._session.reply is None)
+        return self._session.reply
+
+    def _check_alive(self) -> None:
+        if self._keeper and (code := self._keeper.exit_code()) is not None:
+            ending = f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
+            self._session.fail(Lapse("exit", f"its process {ending}"))
+
+    def _judge(self, missed: bool) -> None:
+        session = self._session
+        if not (missed or session.lapses or session.forfeit):
+            return
+        lapses, session.lapses = session.lapses, []
+        if session.forfeit or self._size > 1:
+            lapse = session.forfeit or Lapse("late", "a batch went wrong")
+            self._broken = lapse.kind != "crash"
+            if self._size > 1:
+                self._trusted, self._ceiling = 1, max(1, self._size // 2)
+            raise Halt(self._fault(lapse, fatal=self._broken))
+        self._faults += [(0, self._fault(lapse)) for lapse in lapses]
+
+    def _answers(
+        self, matches: Ints, what: str, legal: range, default: int, aliases: dict[Answer, int]
+    ) -> Ints:
+        reply = self._await()
+        if reply is None:
+            return np.full(len(matches), default)
+        answers = reply.answers or []
+        if len(answers) != len(matches):
+            problem = f"`answers` has {len(answers)} entries for {len(matches)} matches"
+            self._exchange.send(self._number, [Error("garbage", problem)])
+            self._session.lapses.append(Lapse("garbage", problem))
+            self._judge(missed=True)
+            return np.full(len(matches), default)
+        problem = ""
+        for row, answer in enumerate(answers):
+            if type(answer) is int and answer in legal:
+                continue
+            answers[row] = aliases.get(answer, default)
+            if answer not in aliases:
+                problem = f"{answer!r:.80} is not a {what}: give {legal.start} to {legal.stop - 1}"
+                self._faults.append((int(matches[row]), self._fault(Lapse("illegal", problem))))
+        if problem:
+            self._exchange.send(self._number, [Error("illegal", problem)])
+        return np.array(answers)
+
+    def _fault(self, lapse: Lapse, fatal: bool = False) -> Fault:
+        keeper = self._keeper if fatal else None
+        return Fault(
+            kind=lapse.kind,
+            player=self._number,
+            step=self._step,
+            detail=lapse.detail,
+            count=lapse.times,
+            exit_code=keeper.exit_code() if keeper else None,
+            stderr=keeper.stderr() if keeper else "",
+        )

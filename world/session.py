@@ -1,0 +1,156 @@
+"""The world's side of its talk with one agent: messages and the time go in, messages come out."""
+
+from math import inf
+from typing import NamedTuple
+
+from pursuit.protocols.messages import (
+    Error,
+    Failed,
+    Hello,
+    Message,
+    Reply,
+    Request,
+    Start,
+    ToWorld,
+)
+from pursuit.world.faults import FaultKind
+
+MISSES = 3
+"""This many missed requests in a row forfeit a run, once the grace time has passed too."""
+
+
+class Lapse(NamedTuple):
+    kind: FaultKind
+    detail: str
+    times: int = 1
+
+
+class Session:
+    """Keeps one request in flight, so that a late reply can never answer a later question.
+
+    After `ask`, feed it `receive` and `tick` while it is `waiting`. Then there is a `reply`, or a
+    `forfeit`, or neither, and the agent gets the default for this request.
+    """
+
+    def __init__(self, grace: float = 5.0) -> None:
+        self.grace = grace
+        self.hello: Hello | None = None
+        self.reply: Reply | None = None
+        self.forfeit: Lapse | None = None
+        self.lapses: list[Lapse] = []
+        self.due = inf
+        self.in_flight: int | None = None
+        self._wanted: Request | None = None
+        self._start: Start | None = None
+        self._briefed = False
+        self._asked_at = self._missing_since = 0.0
+        self._misses = 0  # in a row
+        self._unexplained = 0  # of those, the ones not yet known to be lateness or a restart
+        self._garbled: Lapse | None = None
+
+    @property
+    def waiting(self) -> bool:
+        return self._wanted is not None
+
+    @property
+    def behind(self) -> bool:
+        return self._misses > 0
+
+    def ask(self, request: Request, now: float) -> list[Message]:
+        if isinstance(request, Start):
+            self._start, self._briefed = request, False
+            self._misses = self._unexplained = 0
+        self._wanted, self._asked_at = request, now
+        self.due = now + (request.deadline or inf)
+        self.reply = self._garbled = None
+        return self._send()
+
+    def receive(self, message: ToWorld) -> list[Message]:
+        match message:
+            case Reply() | Failed() if message.id == self.in_flight:
+                return self._answered(message)
+            case Reply() | Failed():
+                problem = f"reply {message.id} answers no open request (open: {self.in_flight})"
+                self._garbage(problem)
+                return [Error("garbage", problem)]
+            case Hello():
+                self._greeted(message)
+            case Error(code="flood"):
+                self.fail(Lapse("flood", message.message))
+                self.disconnected()
+            case Error():
+                self._garbage(message.message)
+        return self._send()
+
+    def tick(self, now: float) -> None:
+        if self._wanted is None or now < self.due:
+            return
+        missed, self._wanted = self._wanted, None
+        if not self._misses:
+            self._missing_since = self._asked_at
+        self._misses += 1
+        if self._garbled:
+            # That was its reply, so it is free for the next request.
+            self.in_flight = None
+        else:
+            self._unexplained += 1
+        spell = now - self._missing_since
+        if isinstance(missed, Start) or (self._misses >= MISSES and spell >= self.grace):
+            self.fail(self._garbled or self._silence(spell))
+
+    def fail(self, lapse: Lapse) -> None:
+        self.forfeit, self._wanted = self.forfeit or lapse, None
+
+    def settle(self) -> None:
+        """At the end of a run, misses that are still open count as lateness."""
+        self._explain("late", "no answer by the deadline")
+
+    def disconnected(self) -> None:
+        self.hello = self.in_flight = None
+
+    def _send(self) -> list[Message]:
+        request = self._wanted if self._briefed else self._wanted and self._start
+        if not (request and self.hello and self.in_flight is None):
+            return []
+        self.in_flight = request.id
+        return [request]
+
+    def _answered(self, message: Reply | Failed) -> list[Message]:
+        self.in_flight = None
+        start_id = self._start.id if self._start else 0
+        if message.id < start_id:  # from a batch that was given up
+            return self._send()
+        if isinstance(message, Failed):
+            self.fail(Lapse("crash", message.message[-4000:]))
+            return []
+        self._briefed = True
+        if self._wanted and message.id == self._wanted.id:
+            self.reply, self._wanted, self._misses = message, None, 0
+            return []
+        if message.id == start_id:  # a restarted agent has caught up
+            return self._send()
+        self._explain("late", "answered after the deadline")
+        return [Error("late", f"reply {message.id} came too late, and was dropped"), *self._send()]
+
+    def _greeted(self, hello: Hello) -> None:
+        fresh = hello.last is None
+        if self.hello and self._unexplained:
+            self._explain(*(("exit", "restarted") if fresh else ("late", "lost its connection")))
+        self._briefed = bool(self._start and hello.last and hello.last >= self._start.id)
+        self.hello, self.in_flight = hello, None
+
+    def _garbage(self, problem: str) -> None:
+        self._garbled = Lapse("garbage", problem)
+        self.lapses.append(self._garbled)
+
+    def _explain(self, kind: FaultKind, detail: str) -> None:
+        if self._unexplained:
+            self.lapses.append(Lapse(kind, detail, self._unexplained))
+            self._unexplained = 0
+
+    def _silence(self, spell: float) -> Lapse:
+        if not self.hello:
+            return Lapse("hang", f"no hello within {spell:.1f} s")
+        if self._unexplained < self._misses:
+            return Lapse("late", f"missed {self._misses} deadlines in a row, over {spell:.1f} s")
+        return Lapse("hang", f"no answer for {spell:.1f} s")
