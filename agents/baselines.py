@@ -1,6 +1,6 @@
 """The agents that the papers compare with: the intact team, its impaired members, and chance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from msgspec import structs
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import teammate_class
 from pursuit.protocols.errors import PursuitError
+from pursuit.protocols.repeated import History
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import MOVES
 from pursuit.world.chance import integers
@@ -65,3 +66,7 @@ class Deaf(Mute):
 class Random(BatchAgent):
     def act(self, views: Views) -> Ints:
         return integers(self.briefings.keys.take(views.matches), views.step, MOVES)
+
+    def choose(self, histories: Sequence[History]) -> Ints:
+        keys = self.briefings.keys.take([history.match for history in histories])
+        return integers(keys, histories[0].round, len(histories[0].behaviours))

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from pursuit.agents.suites import TEAMMATES
+from pursuit.agents.suites import SUITES, TEAMMATES
 from pursuit.protocols.briefing import Game
 from pursuit.protocols.errors import PursuitError, unknown
 
@@ -54,8 +54,8 @@ AGENTS = {
         "a member that neither speaks nor listens", {"herding": "baselines:Deaf"}, member=True
     ),
     "random": BuiltIn(
-        "uniform over the five moves",
-        {"herding": "baselines:Random", "classic": "baselines:Random"},
+        "uniform over the five moves, or over the behaviours",
+        dict.fromkeys(get_args(Game), "baselines:Random"),
     ),
 }
 
@@ -77,7 +77,8 @@ def built_in_class(name: str, game: Game) -> "type[BatchAgent]":
 
 def check_teammate(name: str, game: Game) -> None:
     if name not in TEAMMATES or TEAMMATES[name].game != game:
-        raise unknown(f"{game} team", name, [n for n, t in TEAMMATES.items() if t.game == game])
+        known = [n for group in (TEAMMATES, SUITES) for n in group if group[n].game == game]
+        raise unknown(f"{game} team", name, known)
 
 
 def teammate_class(name: str, game: Game) -> "type[BatchAgent]":

@@ -27,7 +27,7 @@ def load_class(source: str, name: str | None = None) -> type:
         )
     if len(found) > 1:
         raise PursuitError(
-            f"{source} has several agents ({', '.join(found)}): name one, as in {source}:{found[-1]}"
+            f"{source} has several agents ({', '.join(found)}): add one's name, as in :{found[-1]}"
         )
     agent_class: type = classes[found[0]]
     try:

@@ -21,7 +21,8 @@ class Broker:
 
     def __init__(self, tokens: Mapping[int, str], bind: str = "tcp://127.0.0.1:*") -> None:
         self._switchboard = Switchboard(tokens, epoch=secrets.token_hex(8))
-        self._socket = socket = zmq.Context.instance().socket(zmq.ROUTER)
+        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.ROUTER)
+        self._socket = socket
         socket.router_mandatory = True
         socket.sndhwm = socket.rcvhwm = 16
         socket.maxmsgsize = MAX_FRAME
@@ -30,7 +31,7 @@ class Broker:
             socket.bind(bind)
         except zmq.ZMQError as error:
             socket.close()
-            raise PursuitError(f"cannot listen on {bind}: {zmq.strerror(error.errno)}") from None
+            raise PursuitError(f"cannot listen on {bind}: {error.strerror}") from None
         self.address = socket.getsockopt_string(zmq.LAST_ENDPOINT)
         socket.rcvtimeo = self._waits = 0
 

@@ -91,7 +91,9 @@ class Switchboard:
 
     def _admit(self, peer: bytes, hello: Hello, now: float) -> list[Delivery]:
         shown = hello.token.encode()
-        owners = [n for n, token in self._tokens.items() if hmac.compare_digest(token.encode(), shown)]
+        owners = [
+            n for n, token in self._tokens.items() if hmac.compare_digest(token.encode(), shown)
+        ]
         if hello.protocol != VERSION:
             problem = f"this broker speaks protocol {VERSION}, not {hello.protocol}"
             return self._refuse(peer, Error("version", problem, fatal=True), now)

@@ -44,7 +44,9 @@ class Ping(Message, frozen=True):
     pass
 
 
-ErrorCode = Literal["version", "token", "replaced", "unknown", "garbage", "flood", "late", "illegal"]
+ErrorCode = Literal[
+    "version", "token", "replaced", "unknown", "garbage", "flood", "late", "illegal"
+]
 
 
 class Error(Message, frozen=True):

@@ -41,7 +41,7 @@ class InlinePlayer:
     def choose(self, histories: Sequence[History]) -> Callable[[], Ints]:
         return lambda: self._agent.choose(histories)
 
-    def finish(self, views: Callable[[], Views]) -> None:
+    def finish(self, views: Callable[[], Views] | None) -> None:
         pass
 
     def beliefs(self) -> Sequence[Belief | None] | None:

@@ -11,8 +11,8 @@ from msgspec import structs
 from pursuit.protocols.observation import Belief
 from pursuit.world.compiled import Bools, Ints
 from pursuit.world.draw import Draw
-from pursuit.world.matches import Matches
 from pursuit.world.faults import Fault, Halt
+from pursuit.world.matches import Matches
 from pursuit.world.players import Player
 from pursuit.world.scenario import Scenario
 

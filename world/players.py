@@ -32,7 +32,8 @@ class Player(Protocol):
 
     def choose(self, histories: Sequence[History]) -> Callable[[], Ints]: ...
 
-    def finish(self, views: Callable[[], Views]) -> None: ...
+    def finish(self, views: Callable[[], Views] | None) -> None:
+        """End the batch, with its last states if the game shows any."""
 
     def beliefs(self) -> Sequence[Belief | None] | None:
         """What it published with its last moves, if someone was watching."""

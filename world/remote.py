@@ -101,16 +101,17 @@ class RemotePlayer:
         return lambda: self._answers(views.matches, "move", range(MOVES), STAY, {})
 
     def choose(self, histories: Sequence[History]) -> Callable[[], Ints]:
-        assert self._briefings.terms
+        self._step = histories[0].round
         matches = np.array([history.match for history in histories])
         self._ask(Choose(next(self._ids), self._allow(matches), list(histories)))
-        names: dict[Answer, int] = {n: i for i, n in enumerate(self._briefings.terms.behaviours)}
+        names: dict[Answer, int] = {n: i for i, n in enumerate(histories[0].behaviours)}
         return lambda: self._answers(matches, "pick", range(len(names)), 0, names)
 
-    def finish(self, views: Callable[[], Views]) -> None:
+    def finish(self, views: Callable[[], Views] | None) -> None:
         self._session.settle()
         self._judge(missed=False)
-        self._exchange.send(self._number, [Finish(self._listed(views()))])
+        if views:
+            self._exchange.send(self._number, [Finish(self._listed(views()))])
         self._trusted = max(self._trusted, self._size * _GROWTH)
 
     def dismiss(self) -> None:

@@ -13,13 +13,15 @@ Steps = Annotated[int, Meta(ge=1, le=1_000_000)]
 Teams = Annotated[tuple[str, ...], Meta(min_length=1)]
 HerdingSide = Annotated[int, Meta(ge=5, le=32)]
 ClassicSide = Annotated[int, Meta(ge=3, le=256)]
+# Not tuple[Side, Side]: in a union with a bounded int, that crashes msgspec 0.23.
+PAIR = Meta(min_length=2, max_length=2)
 Part = Literal["task", "roles", "protocol", "team"]
 
 
 class Scenario(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
     """The settings that all games share. docs/scenarios.md explains each."""
 
-    size: int | tuple[int, int]
+    size: int | tuple[int, ...]
     steps: Steps
     deadline: Seconds | None = 1.0
     startup: Seconds | None = 30.0
@@ -80,7 +82,7 @@ class TeamScenario(Scenario, frozen=True, kw_only=True):
 class Herding(TeamScenario, frozen=True, kw_only=True):
     """Grizou, Barrett, Stone and Lopes (2016): drive the prey onto a secret cell, many times."""
 
-    size: HerdingSide | tuple[HerdingSide, HerdingSide] = 7
+    size: HerdingSide | Annotated[tuple[HerdingSide, ...], PAIR] = 7
     steps: Steps = 200
     team: Teams = ("specialist",)
     noise: Chance = 0.2
@@ -134,7 +136,7 @@ class Herding(TeamScenario, frozen=True, kw_only=True):
 class Classic(TeamScenario, frozen=True, kw_only=True):
     """Barrett and Stone (2012): surround the prey anywhere, once, in as few steps as possible."""
 
-    size: ClassicSide | tuple[ClassicSide, ClassicSide] = 5
+    size: ClassicSide | Annotated[tuple[ClassicSide, ...], PAIR] = 5
     steps: Steps = 10_000
     team: Teams = ("greedy", "greedy-probabilistic", "teammate-aware", "destinations")
     noise: Chance = 0.0

@@ -10,7 +10,7 @@ import numpy as np
 from pursuit.agents.herding.evidence import chance_of
 from pursuit.agents.herding.member import SEATS, Mind, moves_seeing, post
 from pursuit.world.board import MOVES, STAY, Board, distance
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, kernel
 
 HABITS = {
     "specialist": (8.0, 4.0),  # the paper's member

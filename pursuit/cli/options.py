@@ -4,7 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-AGENT_HELP = "A built-in name (see `pursuit list`), FILE.py[:Class], a module, a command or an image."
+AGENT_HELP = (
+    "A built-in name (see `pursuit list`), FILE.py[:Class], a module, a command or an image."
+)
 
 ScenarioName = Annotated[
     str, Argument(metavar="SCENARIO", help="A preset (see `pursuit list`) or a TOML file.")

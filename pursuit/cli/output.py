@@ -54,6 +54,9 @@ def print_evaluation(evaluation: "Evaluation") -> None:
         mean = f"{result.mean:.3f}"
         table.add_row(result.agent, str(result.runs), mean, stderr, ", ".join(faults) or "none")
     console().print(table)
+    for result in evaluation.results:
+        for line in result.inference.lines() if result.inference else ():
+            print(f"{result.agent}: {line}")
     print(f"seed {evaluation.seed}")
 
 

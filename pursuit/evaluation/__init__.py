@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import built_in_class
 from pursuit.evaluation.jobs import Job, run_jobs
 from pursuit.evaluation.results import Evaluation, Result
-from pursuit.launching.arena import Arena, Transport, lineup_for
+from pursuit.inference.metrics import summarise
+from pursuit.inference.watcher import InferenceWatcher
+from pursuit.launching.arena import AnyWatcher, Arena, Transport, lineup_for
 from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, parse_agent
 from pursuit.protocols.errors import PursuitError
 from pursuit.scenarios import load_scenario, settings_of
 from pursuit.world import RULES_VERSION
-from pursuit.world.loop import Watcher
+from pursuit.world.loop import Outcome
 from pursuit.world.scenario import Scenario, TeamScenario
 
 __all__ = ["Evaluation", "Result", "default_agent", "evaluate", "play", "seed_text"]
@@ -39,20 +42,33 @@ def evaluate(
     workers: int = 1,
     transport: Transport = "auto",
     member: bool = False,
+    inference: bool = True,
     progress: Callable[[int], None] | None = None,
 ) -> Evaluation:
-    """Score each agent on the same runs. With `member`, they are briefed with the team's secret."""
+    """Score each agent on the same runs.
+
+    With `member`, they are briefed with the team's secret. With `inference`, the beliefs of those
+    that publish any are scored too.
+    """
     if not 1 <= runs <= MAX_RUNS:
         raise PursuitError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
     scenario, seed = load_scenario(scenario), seed_text(seed)
     listed = [agents] if isinstance(agents, str | type) else agents
     specs = [_checked(agent, scenario) for agent in listed]
     jobs = [
-        Job(scenario, lineup_for(scenario, spec), seed, range(runs), transport, (0,) * member)
+        Job(
+            scenario,
+            lineup_for(scenario, spec),
+            seed,
+            range(runs),
+            transport,
+            members=(0,) * member,
+            watch=InferenceWatcher if inference and _may_publish(spec, scenario) else None,
+        )
         for spec in specs
     ]
     played = run_jobs(jobs, workers, progress)
-    results = [Result.of(spec.label, outcome) for spec, (outcome, _) in zip(specs, played)]
+    results = [_result(spec, *outcome) for spec, outcome in zip(specs, played)]
     return _evaluation(scenario, seed, results)
 
 
@@ -63,7 +79,7 @@ def play(
     *,
     run: int = 0,
     member: bool = False,
-    watcher: Watcher | None = None,
+    watcher: AnyWatcher | None = None,
 ) -> Evaluation:
     """Play one of `evaluate`'s runs, with each predator in a process of its own."""
     scenario, seed = load_scenario(scenario), seed_text(seed)
@@ -80,6 +96,19 @@ def _checked(agent: str | type, scenario: Scenario) -> AgentSpec:
     if isinstance(spec, BuiltInSpec):
         built_in_class(spec.name, scenario.rules.game)
     return spec
+
+
+def _may_publish(spec: AgentSpec, scenario: Scenario) -> bool:
+    if not isinstance(scenario, TeamScenario):
+        return False
+    if not isinstance(spec, BuiltInSpec):
+        return True
+    return built_in_class(spec.name, scenario.rules.game).beliefs is not BatchAgent.beliefs
+
+
+def _result(spec: AgentSpec, outcome: Outcome, watchers: list[InferenceWatcher | None]) -> Result:
+    records = {run: seen for one in watchers if one for run, seen in one.records.items()}
+    return Result.of(spec.label, outcome, summarise(records, outcome.forfeits))
 
 
 def _evaluation(scenario: Scenario, seed: str, results: list[Result]) -> Evaluation:

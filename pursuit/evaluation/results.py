@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from pursuit.inference.metrics import Inference
 from pursuit.world.faults import Fault
 from pursuit.world.loop import Outcome
 
@@ -21,10 +22,10 @@ class Result(Struct, frozen=True, kw_only=True):
     faults: dict[str, int]
     forfeits: int
     examples: list[Fault]
-    inference: Any = None
+    inference: Inference | None = None
 
     @classmethod
-    def of(cls, agent: str, outcome: Outcome, inference: Any = None) -> Self:
+    def of(cls, agent: str, outcome: Outcome, inference: Inference | None = None) -> Self:
         scores = outcome.scores
         own = [one for faults in outcome.faults.values() for one in faults if one.player == 0]
         counts: Counter[str] = Counter()

@@ -1,9 +1,9 @@
 """A line-up of agents, alive and ready to play any number of runs."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -20,12 +20,15 @@ from pursuit.world.draw import draw
 from pursuit.world.exchange import Exchange
 from pursuit.world.faults import Halt
 from pursuit.world.inline import InlinePlayer
-from pursuit.world.loop import Outcome, Watcher, play_matches, play_runs
+from pursuit.world.loop import Outcome, play_matches, play_runs
 from pursuit.world.players import Player
 from pursuit.world.remote import RemotePlayer
+from pursuit.world.repeated import Repeated
 from pursuit.world.scenario import Scenario, TeamScenario
 
 Transport = Literal["auto", "inline", "zmq"]
+AnyWatcher = Callable[[Any], None]
+"""Gets each `Step`, or each `Round` of a two-predator game."""
 MEMBER = BuiltInSpec("member", "member")
 
 
@@ -39,11 +42,16 @@ def play_scenario(
     seed: str,
     runs: Ints,
     players: Sequence[Player],
-    watcher: Watcher | None = None,
+    watcher: AnyWatcher | None = None,
 ) -> Outcome:
     def play_batch(outcome: Outcome) -> None:
-        assert isinstance(scenario, TeamScenario)
-        play_matches(draw(scenario, seed, outcome.runs), players, outcome, watcher)
+        if isinstance(scenario, TeamScenario):
+            play_matches(draw(scenario, seed, outcome.runs), players, outcome, watcher)
+        else:
+            from pursuit.repeated import play_series  # brings in the solvers
+
+            assert isinstance(scenario, Repeated)
+            play_series(scenario, seed, players, outcome, watcher)
 
     return play_runs(scenario, runs, players, play_batch)
 
@@ -94,14 +102,16 @@ class Arena:
                 player.muster()
             except Halt as halt:
                 problem = f"{halt.fault.detail}\n{halt.fault.stderr}".rstrip()
-                raise PursuitError(f"{self._lineup[number].label} did not start: {problem}") from None
+                raise PursuitError(
+                    f"{self._lineup[number].label} did not start: {problem}"
+                ) from None
 
     def play(
         self,
         scenario: Scenario,
         seed: str,
         runs: Ints,
-        watcher: Watcher | None = None,
+        watcher: AnyWatcher | None = None,
         retries: int = 2,
     ) -> Outcome:
         """A run in which a built-in teammate fails is played again: that is the host's fault."""
@@ -114,7 +124,9 @@ class Arena:
         if void and retries:
             again = self.play(scenario, seed, np.array(void), watcher, retries - 1)
             outcome.scores[np.isin(runs, void)] = again.scores
-            outcome.faults = {r: f for r, f in outcome.faults.items() if r not in void} | again.faults
+            outcome.faults = {
+                r: f for r, f in outcome.faults.items() if r not in void
+            } | again.faults
         for run, forfeit in outcome.forfeits.items():
             if forfeit.player in ours:
                 raise HostFault(f"run {run} is void: teammate {forfeit.player} failed: {forfeit}")

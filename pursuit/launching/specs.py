@@ -41,7 +41,9 @@ class ClassSpec:
     agent_class: type
 
     def command(self) -> list[str]:
-        raise PursuitError(f"{self.label} needs a process: give its file, as 'FILE.py:{self.label}'")
+        raise PursuitError(
+            f"{self.label} needs a process: give its file, as 'FILE.py:{self.label}'"
+        )
 
 
 AgentSpec = BuiltInSpec | PythonSpec | ClassSpec

@@ -9,8 +9,10 @@ from typing import Any
 import msgspec
 
 from pursuit.agents.catalogue import check_teammate
+from pursuit.agents.suites import expand_teams
 from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.scenarios.files import read_toml
+from pursuit.world.repeated import Leading, Teaching
 from pursuit.world.scenario import Classic, Herding, Scenario, TeamScenario
 
 PRESETS: dict[str, tuple[Scenario, str]] = {
@@ -18,11 +20,13 @@ PRESETS: dict[str, tuple[Scenario, str]] = {
     "herding-full": (Herding(sight=None, messages=False), "herding with full sight, no messages"),
     "herding-silent": (Herding(messages=False), "herding with partial sight, no messages"),
     "classic": (Classic(), "surround the prey anywhere, with one of four unknown teams"),
+    "leading": (Leading(), "lead a best-response teammate to the best pair of behaviours"),
+    "teaching": (Teaching(), "teach a novice which behaviour is best, at a cost"),
 }
 
 # TOML has no null, so these words stand for it.
 _NOTHING = "none", "off", "full"
-_LISTS = "team", "change", "behaviours"
+_LISTS = "team", "change", "behaviours", "teacher_only"
 
 
 def load_scenario(
@@ -73,7 +77,9 @@ def restore_scenario(stored: Mapping[str, Any]) -> Scenario:
     return msgspec.convert(stored, type(PRESETS[stored["game"]][0]))
 
 
-def _changed(base: Scenario, settings: Mapping[str, Any], also_valid: Iterable[str] = ()) -> Scenario:
+def _changed(
+    base: Scenario, settings: Mapping[str, Any], also_valid: Iterable[str] = ()
+) -> Scenario:
     known = base.__struct_fields__
     for key in settings:
         if key not in known:
@@ -87,6 +93,7 @@ def _changed(base: Scenario, settings: Mapping[str, Any], also_valid: Iterable[s
         culprit = f" {key} = {settings[key]!r}" if key in settings else ""
         raise PursuitError(f"bad setting{culprit}: {problem}") from None
     if isinstance(scenario, TeamScenario):
+        scenario = msgspec.structs.replace(scenario, team=tuple(expand_teams(scenario.team)))
         for name in scenario.team_names:
             check_teammate(name, scenario.rules.game)
     return scenario

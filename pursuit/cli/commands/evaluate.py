@@ -17,6 +17,7 @@ def command(
         Option(help="Who gets a process: agents that are not built in, nobody, or everybody."),
     ] = "auto",
     member: options.Member = False,
+    inference: Annotated[bool, Option(help="Score the beliefs that agents publish.")] = True,
     as_json: options.AsJson = False,
 ) -> None:
     """Score agents over many runs, each meeting the same teams, starts and noise."""
@@ -36,6 +37,7 @@ def command(
             workers=workers,
             transport=transport,
             member=member,
+            inference=inference,
             progress=progress,
         )
     output.print_faults(evaluation)

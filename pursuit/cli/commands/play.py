@@ -1,0 +1,37 @@
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from pursuit.cli import options
+
+
+def command(
+    scenario: options.ScenarioName = "herding",
+    agent: Annotated[str | None, Option(help=f"{options.AGENT_HELP} By default adhoc.")] = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    run: Annotated[int, Option(min=0, max=2**31, help="Which of `evaluate`'s runs to play.")] = 0,
+    pace: Annotated[float, Option(min=0, max=60, help="Seconds a step, in a terminal.")] = 0.12,
+    member: options.Member = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play one match, with each predator in a process of its own."""
+    from pursuit.cli import output
+    from pursuit.scenarios import load_scenario, parse_settings
+
+    loaded = load_scenario(scenario, parse_settings(settings or []))
+
+    from pursuit.evaluation import default_agent, play
+    from pursuit.terminal import Commentary
+
+    agent = agent or default_agent(loaded)
+    with Commentary(agent, output.console(), pace if sys.stdout.isatty() else None) as commentary:
+        watcher = None if as_json else commentary
+        evaluation = play(loaded, agent, seed, run=run, member=member, watcher=watcher)
+    output.print_faults(evaluation)
+    if as_json:
+        output.print_json(evaluation)
+    else:
+        print(*commentary.summary(), sep="\n")
+        print(f"Score: {evaluation.results[0].scores[0]} {loaded.unit}. Seed: {evaluation.seed}")
