@@ -41,6 +41,8 @@ class Recipe:
         matches = np.arange(len(briefings.seats))
         height = rules.grid.height
         states = np.tile([0, 1, height, height + 1, 2], (len(matches), 1))
+        if rules.sight is not None:
+            states[:, -1] = NOWHERE
         unheard = np.empty((len(matches), 0), np.int64)
         heard = np.full((len(matches), 4), NOTHING) if rules.messages else unheard
         no_reset = np.full_like(states, NOWHERE) if rules.game == "herding" else unheard
