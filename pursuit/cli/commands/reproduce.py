@@ -1,0 +1,81 @@
+import sys
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from pursuit.cli import options
+from pursuit.protocols.errors import PursuitError
+
+if TYPE_CHECKING:
+    from pursuit.reproduce import Table
+
+
+class Paper(StrEnum):
+    HERDING = "herding"
+    CLASSIC = "classic"
+
+
+def command(
+    paper: Annotated[Paper, Argument(help="Grizou et al. (2016), or Barrett and Stone (2012).")],
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="For the figures and tables; by default results/PAPER."),
+    ] = None,
+    runs: Annotated[int | None, Option(min=2, help="Runs for each condition.")] = None,
+    seed: options.Seed = None,
+    workers: Annotated[
+        int | None, Option(min=1, max=1024, help="Processes; by default, one a core.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run a paper's experiments again, and set the results beside its own."""
+    from pursuit.cli.output import print_json
+    from pursuit.evaluation import seed_text
+
+    out = out or Path("results", paper)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PursuitError(f"cannot make the folder {out}: {error.strerror}") from None
+    reproduction = import_module(f"pursuit.reproduce.{paper}").reproduce(
+        out,
+        seed=seed_text(seed),
+        workers=workers,
+        progress=lambda line: print(line, file=sys.stderr),
+        **({} if runs is None else {"runs": runs}),
+    )
+    reproduction.save(out)
+    if as_json:
+        print_json(reproduction)
+        return
+    for table in reproduction.tables:
+        _print_table(table)
+    print(f"seed {reproduction.seed}\nThe figures and tables are in {out}")
+
+
+def _print_table(table: "Table") -> None:
+    import rich.table
+
+    from pursuit.cli.output import console
+
+    shown = rich.table.Table(box=None, pad_edge=False)
+    for key, value in table.rows[0].items():
+        heading, is_text = key.replace("_", " "), isinstance(value, str)
+        shown.add_column(heading, justify="left" if is_text else "right", overflow="fold")
+    for row in table.rows:
+        shown.add_row(*map(_text, row.values()))
+    console().print(table.title, shown, "", sep="\n")
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.0e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
+    return str(value)
