@@ -57,6 +57,11 @@ def loss_of(follower: Follower, picks: Sequence[int]) -> float:
     return float(_losses(follower, counts)[np.arange(len(picks)), picks].sum())
 
 
+def myopic_picks(follower: Follower, plays: Sequence[Sequence[int]]) -> Ints:
+    """After each sequence of picks, the one that does best in the next round alone."""
+    return np.asarray(_losses(follower, counts_after(follower, plays)).argmin(axis=1))
+
+
 def best_plan(follower: Follower, rounds: int) -> Plan:
     """The picks that lose least in `rounds` rounds. Of equal picks it takes the first."""
     _check(follower)
@@ -141,6 +146,4 @@ class MyopicLeader(_Leader):
     """Makes the most of this round, and so never leaves an equilibrium."""
 
     def choose(self, histories: Sequence[History]) -> Ints:
-        counts = counts_after(self.follower, [history.picks for history in histories])
-        picks: Ints = _losses(self.follower, counts).argmin(axis=1)
-        return picks
+        return myopic_picks(self.follower, [history.picks for history in histories])

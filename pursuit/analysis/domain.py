@@ -1,7 +1,9 @@
 """The measures of any domain that is described by its distributions."""
 
+import runpy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -76,6 +78,16 @@ def measure(domain: Domain[State], samples: int = SAMPLES, seed: str = "0") -> M
         reward_k=known(domain.rewards),
         reactivity=mean(lambda s: float(reactivity(_table(reactions(s))))) if reactions else None,
     )
+
+
+def load_domains(file: str | Path) -> dict[str, Domain[Any]]:
+    """Run a Python file, and take its `domains`: a dict from names to domains."""
+    if not Path(file).is_file():
+        raise PursuitError(f"there is no file {str(file)!r}")
+    found = runpy.run_path(str(file)).get("domains")
+    if not isinstance(found, dict) or {type(one) for one in found.values()} != {Domain}:
+        raise PursuitError(f'{file} must define `domains = {{"a name": Domain(...)}}`')
+    return {str(name): domain for name, domain in found.items()}
 
 
 def _knowledge(prediction: Prediction[State], state: State) -> float:

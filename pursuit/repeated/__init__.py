@@ -4,6 +4,7 @@ from pursuit.agents.repeated.leading import Plan, best_plan, loss_of
 from pursuit.agents.repeated.teaching import Lessons
 from pursuit.protocols.repeated import Arm, Follower
 from pursuit.repeated.series import Round, play_series
+from pursuit.repeated.solution import Solution, solution_of
 from pursuit.repeated.terms import terms_of
 
 __all__ = [
@@ -12,8 +13,10 @@ __all__ = [
     "Lessons",
     "Plan",
     "Round",
+    "Solution",
     "best_plan",
     "loss_of",
     "play_series",
+    "solution_of",
     "terms_of",
 ]

@@ -56,6 +56,8 @@ def play_series(
         outcome.note(take_faults(players))
         if watcher:
             watcher(played)
+    players[0].finish(None)
+    outcome.note(take_faults(players))
     outcome.scores[:] = [sum(one.steps) + sum(one.teammate_steps) for one in series.histories]
 
 

@@ -1,17 +1,16 @@
-import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from pursuit.analysis import Domain, Estimate, Prediction, measure
+from pursuit.analysis import Domain, Estimate, Prediction, load_domains, measure
 from pursuit.protocols.errors import PursuitError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def domains(name):
-    return runpy.run_path(str(EXAMPLES / f"{name}.py"))["domains"]
+    return load_domains(EXAMPLES / f"{name}.py")
 
 
 def test_match_actions_has_the_papers_values():

@@ -1,0 +1,107 @@
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from pursuit.cli import options
+from pursuit.protocols.errors import PursuitError
+
+if TYPE_CHECKING:
+    from pursuit.analysis import Measures
+    from pursuit.repeated import Solution
+
+Subject = Annotated[
+    str,
+    Argument(metavar="SCENARIO", help="A preset, a TOML file, or a Python file with `domains`."),
+]
+
+
+def command(
+    subject: Subject = "herding",
+    settings: options.Settings = None,
+    samples: Annotated[int, Option(help="States to draw for each team or domain.")] = 1000,
+    seed: options.Seed = None,
+    model: Annotated[
+        list[str] | None,
+        Option(help="A team or suite that the agent expects. By default, the paper's teams."),
+    ] = None,
+    suites: Annotated[bool, Option("--suites", help="Give TeamK for each suite.")] = False,
+    solve: Annotated[bool, Option("--solve", help="Solve leading or teaching instead.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Measure what an agent knows of its team and its world, and how much the team reacts to it."""
+    from contextlib import redirect_stdout
+
+    from pursuit.analysis import load_domains, measure
+    from pursuit.cli import output
+    from pursuit.evaluation import seed_text
+    from pursuit.scenarios import load_scenario, parse_settings, settings_of
+
+    seed = seed_text(seed)
+    document: dict[str, object] = {"seed": seed, "samples": samples}
+    if subject.endswith(".py"):
+        if settings or model or suites or solve:
+            raise PursuitError("--set, --model, --suites and --solve are for scenarios only")
+        with redirect_stdout(sys.stderr):
+            rows = {
+                name: measure(one, samples, seed) for name, one in load_domains(subject).items()
+            }
+    else:
+        from pursuit.analysis.scenarios import analyze, analyze_suites
+        from pursuit.repeated import solution_of
+
+        scenario = load_scenario(subject, parse_settings(settings or []))
+        if solve:
+            return (output.print_json if as_json else _print_solution)(solution_of(scenario))
+        document["scenario"] = settings_of(scenario)
+        rows = (analyze_suites if suites else analyze)(
+            scenario, models=model or (), samples=samples, seed=seed, progress=_tell
+        )
+    if as_json:
+        return output.print_json(document | {"measures": rows})
+    _print_measures(rows)
+    print(f"seed {seed}")
+
+
+def _tell(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def _print_table(heads: list[str], rows: list[list[str]]) -> None:
+    from rich.table import Table
+
+    from pursuit.cli.output import console
+
+    table = Table(*heads, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    console().print(table)
+
+
+def _print_measures(rows: "dict[str, Measures]") -> None:
+    heads = {
+        "team_k": "TeamK",
+        "trans_k": "TransK",
+        "reward_k": "RewardK",
+        "reactivity": "Reactivity",
+    }
+    shown = [field for field in heads if any(getattr(row, field) for row in rows.values())]
+    _print_table(
+        ["", *(heads[field] for field in shown)],
+        [[name, *(str(getattr(row, f) or "-") for f in shown)] for name, row in rows.items()],
+    )
+
+
+def _print_solution(solution: "Solution") -> None:
+    from itertools import groupby
+
+    names = solution.behaviours
+    _print_table(
+        ["payoff", *(names if solution.plan else ["alone"])],
+        [[name, *(f"{p:.3f}" for p in row)] for name, row in zip(names, solution.payoffs)],
+    )
+    if solution.plan:
+        stretches = (f"{name} x{len(list(run))}" for name, run in groupby(solution.plan))
+        print(f"the teammate starts by expecting {solution.opening}")
+        print("best plan:", ", then ".join(stretches))
+    print(f"expected total payoff: optimal {solution.optimal:.3f}, myopic {solution.myopic:.3f}")
