@@ -3,7 +3,7 @@
 from pursuit.agents.repeated.leading import Plan, best_plan, loss_of
 from pursuit.agents.repeated.teaching import Lessons
 from pursuit.protocols.repeated import Arm, Follower
-from pursuit.repeated.series import Round, play_series
+from pursuit.repeated.series import Round, briefings_of, play_series
 from pursuit.repeated.solution import Solution, solution_of
 from pursuit.repeated.terms import terms_of
 
@@ -15,6 +15,7 @@ __all__ = [
     "Round",
     "Solution",
     "best_plan",
+    "briefings_of",
     "loss_of",
     "play_series",
     "solution_of",

@@ -7,7 +7,7 @@ import numpy as np
 
 from pursuit.agents.repeated.leading import counts_after, responses
 from pursuit.agents.repeated.teaching import novice_chances, payoffs_of, tallies
-from pursuit.protocols.repeated import History, Terms
+from pursuit.protocols.repeated import History
 from pursuit.repeated.episodes import Episodes
 from pursuit.repeated.terms import terms_of
 from pursuit.world.batches import Briefings
@@ -32,11 +32,15 @@ class Round(NamedTuple):
         width = max(map(len, self.behaviours))
         mine = f"agent {self.behaviours[self.picks[match]]:{width}}"
         theirs = f"teammate {self.behaviours[self.teammate_picks[match]]:{width}}"
-        steps = f"{self.steps[match]:3} steps"
+        start, steps = f"round {self.round + 1:3}  {mine}", f"steps {self.steps[match]:3}"
         if self.teammate_steps is None:
-            return f"round {self.round + 1:3}  {mine}  {theirs} {steps}"
-        alone = f"{self.teammate_steps[match]:3} steps"
-        return f"round {self.round + 1:3}  {mine} {steps}   {theirs} {alone}"
+            return f"{start}  {theirs}  {steps}"
+        return f"{start}  {steps}    {theirs}  steps {self.teammate_steps[match]:3}"
+
+
+def briefings_of(scenario: Repeated, seed: str, runs: Ints) -> Briefings:
+    seats, keys = np.zeros(len(runs), np.int64), run_keys(seed, "player 0", runs)
+    return Briefings(scenario.rules, seats, keys, terms=terms_of(scenario))
 
 
 def play_series(
@@ -47,10 +51,8 @@ def play_series(
     watcher: Callable[[Round], None] | None = None,
 ) -> None:
     """Play one batch to its end, and write its scores and faults into `outcome`."""
-    terms, runs = terms_of(scenario), outcome.runs
-    series = _Series(scenario, terms, seed, runs)
-    keys = run_keys(seed, "player 0", runs)
-    players[0].start(Briefings(scenario.rules, np.zeros(len(runs), np.int64), keys, terms=terms))()
+    series = _Series(scenario, seed, outcome.runs)
+    players[0].start(briefings_of(scenario, seed, outcome.runs))()
     for _ in range(scenario.rounds):
         played = series.play(players[0].choose(series.histories)())
         outcome.note(take_faults(players))
@@ -62,11 +64,13 @@ def play_series(
 
 
 class _Series:
-    def __init__(self, scenario: Repeated, terms: Terms, seed: str, runs: Ints) -> None:
-        self._terms, self._episodes = terms, Episodes(scenario)
+    def __init__(self, scenario: Repeated, seed: str, runs: Ints) -> None:
+        self._terms, self._episodes = terms_of(scenario), Episodes(scenario)
         self._episode_keys = run_keys(seed, "episodes", runs)
         self._teammate_keys = run_keys(seed, "teammate", runs)
-        self.histories = [History(m, terms.behaviours, terms.rounds) for m in range(len(runs))]
+        self.histories = [
+            History(match, scenario.behaviours, scenario.rounds) for match in range(len(runs))
+        ]
 
     def play(self, mine: Ints) -> Round:
         number = self.histories[0].round

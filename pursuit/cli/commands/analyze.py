@@ -52,15 +52,17 @@ def command(
 
         scenario = load_scenario(subject, parse_settings(settings or []))
         if solve:
-            return (output.print_json if as_json else _print_solution)(solution_of(scenario))
+            (output.print_json if as_json else _print_solution)(solution_of(scenario))
+            return
         document["scenario"] = settings_of(scenario)
         rows = (analyze_suites if suites else analyze)(
             scenario, models=model or (), samples=samples, seed=seed, progress=_tell
         )
     if as_json:
-        return output.print_json(document | {"measures": rows})
-    _print_measures(rows)
-    print(f"seed {seed}")
+        output.print_json(document | {"measures": rows})
+    else:
+        _print_measures(rows)
+        print(f"seed {seed}")
 
 
 def _tell(line: str) -> None:
