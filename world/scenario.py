@@ -65,6 +65,8 @@ class TeamScenario(Scenario, frozen=True, kw_only=True):
     change: tuple[Part, ...] = ("task", "roles", "protocol", "team")
 
     def __post_init__(self) -> None:
+        if self.change_at and self.change_at >= self.steps:
+            raise ValueError(f"change_at must be before the last of the {self.steps} steps")
         for team in self.team:
             if team.count("+") not in (0, 3):
                 raise ValueError(f"team {team!r} must be one name, or four joined by '+'")

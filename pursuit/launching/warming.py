@@ -24,7 +24,7 @@ def warm_up(scenario: Scenario, lineup: Sequence[AgentSpec]) -> None:
             for team in scenario.team_names if is_member(spec) else scenario.team[:1]:
                 drawn = draw(structs.replace(scenario, team=(team,)), "rehearsal", np.arange(1))
                 Recipe(spec.name, dict(spec.options)).rehearse(drawn.briefings(0, is_member(spec)))
-    matches = Matches(draw(structs.replace(scenario, steps=1), "rehearsal", np.arange(8)))
+    matches = Matches(draw(scenario, "rehearsal", np.arange(16)))
     answers = np.zeros((4, len(matches.live)), np.int64)
     if matches.rules.messages:
         matches.broadcast(answers)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 
@@ -24,8 +24,8 @@ PRESETS: dict[str, tuple[Scenario, str]] = {
     "teaching": (Teaching(), "teach a novice which behaviour is best, at a cost"),
 }
 
-# TOML has no null, so these words stand for it.
-_NOTHING = "none", "off", "full"
+# TOML has no null, so some words stand for it.
+_WORDS = {"none": None, "off": None, "full": None, "true": True, "false": False}
 _LISTS = "team", "change", "behaviours", "teacher_only"
 
 
@@ -91,7 +91,10 @@ def _changed(
         problem, _, place = str(error).partition(" - at `$.")
         key = re.split(r"\W", place)[0]
         culprit = f" {key} = {settings[key]!r}" if key in settings else ""
-        raise PursuitError(f"bad setting{culprit}: {problem}") from None
+        hint = get_type_hints(type(base)).get(key)
+        choices = re.findall(r"'([\w-]+)'", str(hint))
+        valid = f". Valid: {', '.join(choices)}." if choices else ""
+        raise PursuitError(f"bad setting{culprit}: {problem}{valid}") from None
     if isinstance(scenario, TeamScenario):
         scenario = msgspec.structs.replace(scenario, team=tuple(expand_teams(scenario.team)))
         for name in scenario.team_names:
@@ -105,8 +108,8 @@ def _spelled_out(key: str, value: Any) -> Any:
         return value
     if key in _LISTS:
         return [name.strip() for name in value.split(",")]
-    if value.lower() in _NOTHING:
-        return None
+    if value.lower() in _WORDS:
+        return _WORDS[value.lower()]
     if key == "size" and (sides := re.fullmatch(r"(\d+) ?[xX] ?(\d+)", value)):
         return [int(side) for side in sides.groups()]
     if re.fullmatch(r"\d*\.?\d+", value):

@@ -1,0 +1,1 @@
+"""Reinforcement learning: PettingZoo and Gymnasium environments, and their policies as agents."""

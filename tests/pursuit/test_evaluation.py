@@ -1,0 +1,108 @@
+import pytest
+
+from pursuit import Move, evaluate, load_scenario, play
+from pursuit.agents.batch import BatchAgent
+
+WANDERER = """
+import random
+from pursuit import Move
+
+class Wanderer:
+    def start(self, briefing):
+        self.chance = random.Random(briefing.seed)
+
+    def speak(self, seen):
+        return self.chance.randrange(-2, seen.grid.area)
+
+    def act(self, seen):
+        print("thinking")
+        if seen.prey is None or self.chance.random() < 0.2:
+            return self.chance.choice(list(Move))
+        return min(Move, key=lambda m: seen.grid.distance(seen.grid.moved(seen.me, m), seen.prey))
+"""
+PATIENT = {"deadline": 60, "startup": 300}
+
+
+def scores(scenario, agent, runs, **options):
+    (result,) = evaluate(scenario, agent, runs, seed=11, **options).results
+    assert not result.faults
+    return result.scores
+
+
+@pytest.mark.parametrize(
+    ("preset", "agent"), [("herding", "bayes"), ("classic", "mcts:rollouts=30")]
+)
+def test_a_seed_gives_the_same_scores_however_it_is_played(preset, agent, monkeypatch):
+    scenario = load_scenario(preset, {**PATIENT, "steps": 100, "change_at": 60})
+    inline = scores(scenario, agent, 12, transport="inline")
+
+    assert len(set(inline)) > 1
+    assert scores(scenario, agent, 12, transport="zmq") == inline
+    assert scores(scenario, agent, 12, workers=2) == inline
+    assert scores(scenario, agent, 5) == inline[:5]
+    monkeypatch.setattr(BatchAgent, "batch", 1)
+    assert scores(scenario, agent, 12) == inline
+
+
+def test_a_users_file_scores_the_same_inline_and_in_its_own_process(tmp_path):
+    (file := tmp_path / "wanderer.py").write_text(WANDERER)
+    scenario = load_scenario("classic", PATIENT)
+    inline = scores(scenario, str(file), 40, transport="inline")
+
+    assert scores(scenario, str(file), 40) == inline
+    assert play(scenario, str(file), seed=11, run=7).results[0].scores == [inline[7]]
+
+
+def test_without_a_seed_a_long_one_is_drawn_and_reported():
+    first, second = (evaluate("classic", "greedy", 50) for _ in range(2))
+
+    assert first.seed != second.seed
+    assert int(first.seed) > 2**90
+    assert evaluate("classic", "greedy", 50, first.seed) == first
+
+
+def test_a_crash_costs_only_the_runs_in_which_it_happens():
+    class Steady:
+        def act(self, seen):
+            self.seat = seen.seat
+            return Move.RIGHT
+
+    class Touchy(Steady):
+        def act(self, seen):
+            return super().act(seen) if seen.seat else 1 / 0
+
+    seats = []
+
+    class Usher(Steady):
+        def start(self, briefing):
+            seats.append(briefing.seat)
+
+    scenario = load_scenario("classic", {"steps": 400})
+    steady, touchy, _ = evaluate(scenario, [Steady, Touchy, Usher], 40, seed=1).results
+
+    assert touchy.scores == [score if seat else 400 for seat, score in zip(seats, steady.scores)]
+    assert touchy.faults == {"crash": seats.count(0)}
+    assert "ZeroDivisionError" in touchy.examples[0].detail
+
+
+def test_the_state_at_a_capture_is_shown_before_the_next_round():
+    endings = []
+
+    class Witness:
+        def start(self, briefing):
+            self.secret = briefing.secret
+
+        def act(self, seen):
+            if seen.before_reset:
+                assert seen.before_reset.prey == self.secret.capture_cell
+                sides = seen.grid.neighbours(seen.before_reset.prey)
+                endings.append(set(seen.before_reset.predators) == set(sides))
+            post = seen.grid.moved(self.secret.capture_cell, self.secret.roles[seen.seat])
+            return min(Move, key=lambda m: seen.grid.distance(seen.grid.moved(seen.me, m), post))
+
+        def finish(self, seen):
+            self.act(seen)
+
+    captures = scores(load_scenario("herding-full", {"size": 5}), Witness, 20, member=True)
+
+    assert endings == [True] * sum(captures) != []
