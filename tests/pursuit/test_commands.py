@@ -31,7 +31,7 @@ def test_play_draws_the_match_in_a_terminal():
     process = subprocess.Popen(command, stdout=theirs, env=variables)
     os.close(theirs)
     shown = b""
-    with open(ours, "rb", buffering=0) as screen, suppress(OSError):
+    with os.fdopen(ours, "rb", buffering=0) as screen, suppress(OSError):
         while chunk := screen.read(65536):
             shown += chunk
     text = re.sub(r"\x1b\[[0-9;?]*\w", "", shown.decode())
