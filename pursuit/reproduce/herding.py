@@ -71,7 +71,9 @@ def reproduce(
     for number, (title, labels) in _FIGURES.items():
         shown = {label: (curves[label], CONDITIONS[label].paper) for label in labels}
         draw_captures(out / f"figure-{number}.png", f"Figure {number}. {title}", shown)
-    times = {label: step_times(*seated[label], seed, min(runs, 50)) for label in ("A-POC", "A-FO")}
+    # Other runs than those above, whose positions the members' memo may now hold.
+    timed = f"{seed} timed", min(runs, 50)
+    times = {label: step_times(*seated[label], *timed) for label in ("A-POC", "A-FO")}
     draw_times(out / "figure-5.png", "Figure 5. The newcomer's computing time", times)
     conditions = [_compared(label, curve) for label, curve in curves.items()]
     t_tests = [_t_test(curves, *test) for test in _T_TESTS]
