@@ -17,15 +17,15 @@ def compared(quantity: str, ours: Estimate, published: Estimate | None, note: st
     """They agree if they are within three combined standard errors, and the printed rounding."""
     row: Row = {"quantity": quantity, "ours": ours.mean, "stderr": ours.stderr}
     if published is None:
-        blanks = dict.fromkeys(("published", "published stderr", "difference", "agrees"))
+        blanks = dict.fromkeys(("published", "published_stderr", "difference", "agrees"))
         return row | blanks | {"note": note}
     # A value that comes with no error is printed to at least three significant digits.
     rounding = 0 if published.stderr else 0.005 * 10 ** floor(log10(abs(published.mean)))
     difference, error = ours.mean - published.mean, hypot(ours.stderr or 0, published.stderr or 0)
     return row | {
         "published": published.mean,
-        "published stderr": published.stderr,
-        "difference": difference,
+        "published_stderr": published.stderr,
+        "difference": round(difference, 9),
         "agrees": abs(difference) <= 3 * error + rounding,
         "note": note,
     }
