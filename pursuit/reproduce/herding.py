@@ -6,13 +6,12 @@ from math import hypot
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from scipy.stats import ttest_ind
+from scipy.stats import ttest_ind_from_stats
 
 from pursuit.protocols.errors import PursuitError
 from pursuit.reproduce import Reproduction, Row, Table
 from pursuit.reproduce.herding_figures import draw_captures, draw_times
-from pursuit.reproduce.herding_runs import Curve, capture_curves, step_times
+from pursuit.reproduce.herding_runs import Curve, play
 
 MAX_RUNS = 1_000_000
 
@@ -65,15 +64,15 @@ def reproduce(
     """Play every condition, on all cores by default, and draw Figures 2 to 5 into `out`."""
     if not 2 <= runs <= MAX_RUNS:
         raise PursuitError(f"runs must be from 2 to {MAX_RUNS:,} for standard errors, not {runs}")
-    seated = {label: (one.scenario, one.agent) for label, one in CONDITIONS.items()}
-    curves = capture_curves(seated, seed, runs, workers or os.cpu_count() or 1, progress)
-    progress("Timing the newcomer, and drawing the figures")
+    seated = [(one.scenario, one.agent) for one in CONDITIONS.values()]
+    curves = {}
+    for curve, label in zip(play(seated, seed, runs, workers or os.cpu_count() or 1), CONDITIONS):
+        curves[label] = curve
+        progress(f"Played {label} ({len(curves)} of {len(CONDITIONS)})")
     for number, (title, labels) in _FIGURES.items():
         shown = {label: (curves[label], CONDITIONS[label].paper) for label in labels}
         draw_captures(out / f"figure-{number}.png", f"Figure {number}. {title}", shown)
-    # Other runs than those above, whose positions the members' memo may now hold.
-    timed = f"{seed} timed", min(runs, 50)
-    times = {label: step_times(*seated[label], *timed) for label in ("A-POC", "A-FO")}
+    times = {label: curves[label].seconds for label in ("A-POC", "A-FO")}
     draw_times(out / "figure-5.png", "Figure 5. The newcomer's computing time", times)
     conditions = [_compared(label, curve) for label, curve in curves.items()]
     t_tests = [_t_test(curves, *test) for test in _T_TESTS]
@@ -105,11 +104,11 @@ def _compared(label: str, curve: Curve) -> Row:
 
 def _t_test(curves: dict[str, Curve], one: str, other: str, paper: str, differs: bool) -> Row:
     samples = curves[one].scores, curves[other].scores
-    varies = any(np.ptp(sample) for sample in samples)
-    p = float(ttest_ind(*samples).pvalue) if varies else None
+    first, second = ((scores.mean(), scores.std(ddof=1), len(scores)) for scores in samples)
+    p = float(ttest_ind_from_stats(*first, *second).pvalue) if first[1] or second[1] else None
     return {
         "conditions": f"{one} vs {other}",
-        "difference": float(samples[0].mean() - samples[1].mean()),
+        "difference": float(first[0] - second[0]),
         "p": p,
         "paper_p": paper,
         "same_verdict": None if p is None else (p < 0.05) == differs,

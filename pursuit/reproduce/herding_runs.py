@@ -1,92 +1,98 @@
-"""What the herding paper plots step by step: captures so far, and the newcomer's time."""
+"""What the herding paper plots step by step: captures so far, and the time of the tested agent."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
 from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
 
 from pursuit.agents.built_in import Recipe
-from pursuit.evaluation.jobs import Job, run_jobs
+from pursuit.agents.catalogue import BUILT_INS
+from pursuit.evaluation.jobs import worker_pool
 from pursuit.launching.arena import lineup_for, play_scenario
 from pursuit.launching.specs import parse_agent
+from pursuit.launching.warming import warm_up
 from pursuit.scenarios import load_scenario
 from pursuit.world.batches import Views
 from pursuit.world.compiled import Floats, Ints
 from pursuit.world.inline import InlinePlayer
-from pursuit.world.loop import Step
+
+_PARCEL = 250  # runs
 
 
 class Curve(NamedTuple):
     scores: Ints  # [run]
     mean: Floats  # [steps played]: the captures so far
     stderr: Floats
+    seconds: Floats  # [step]: the mean CPU time that the agent takes to learn and move
 
 
-class _Tally:
-    """Per step, sums over runs of the captures so far and of their squares."""
-
-    def __init__(self) -> None:
-        self.sums: Counter[tuple[int, int]] = Counter()
-
-    def __call__(self, step: Step) -> None:
-        self._captures: Ints = step.captured + (self._captures if step.step else 0)
-        for power in 1, 2:
-            self.sums[power, step.step + 1] += int((self._captures**power).sum())
+class _Parcel(NamedTuple):
+    scenario: str
+    agent: str
+    seed: str
+    runs: range
 
 
-def capture_curves(
-    seated: Mapping[str, tuple[str, str]],
-    seed: str,
-    runs: int,
-    workers: int,
-    progress: Callable[[str], None],
-) -> dict[str, Curve]:
+class _Sums(NamedTuple):
+    """All but the scores are sums over a parcel's runs."""
+
+    scores: Ints
+    captures: Ints
+    squares: Ints
+    seconds: Floats
+
+
+def play(seated: Sequence[tuple[str, str]], seed: str, runs: int, workers: int) -> Iterator[Curve]:
     """The curve of each (scenario, built-in agent), on the runs that `evaluate` would play."""
-    jobs = []
-    for name, agent in seated.values():
-        scenario = load_scenario(name)
-        lineup = lineup_for(scenario, parse_agent(agent))
-        jobs.append(Job(scenario, lineup, seed, range(runs), watch=_Tally))
-    labels, played = list(seated), 0
-
-    def advance(done: int) -> None:
-        nonlocal played
-        played += done
-        if played % runs == 0:
-            progress(f"Played {labels[played // runs - 1]} ({played // runs} of {len(labels)})")
-
-    results = zip(labels, jobs, run_jobs(jobs, workers, advance))
-    return {
-        label: _curve(outcome.scores, tallies, job.scenario.steps)
-        for label, job, (outcome, tallies) in results
-    }
+    shares = [range(runs)[start : start + _PARCEL] for start in range(0, runs, _PARCEL)]
+    parcels = [_Parcel(*pair, seed, share) for pair in seated for share in shares]
+    for pair in seated:
+        _warm_up(*pair)
+    with worker_pool(workers) if workers > 1 else nullcontext() as pool:
+        played = pool.map(_play, parcels) if pool else map(_play, parcels)
+        for _ in seated:
+            yield _curve(list(islice(played, len(shares))))
 
 
-def _curve(scores: Ints, tallies: Sequence[_Tally], steps: int) -> Curve:
-    sums = sum((tally.sums for tally in tallies), Counter[tuple[int, int]]())
-    mean, square = (
-        np.array([sums[power, step] for step in range(steps + 1)]) / len(scores) for power in (1, 2)
+def _curve(parts: Sequence[_Sums]) -> Curve:
+    scores, *sums = zip(*parts)
+    runs = sum(map(len, scores))
+    mean, square, seconds = (np.sum(one, axis=0) / runs for one in sums)
+    stderr = np.sqrt((square - mean**2).clip(0) / (runs - 1))
+    return Curve(np.concatenate(scores), mean, stderr, seconds)
+
+
+def _warm_up(name: str, agent: str) -> None:
+    scenario = load_scenario(name)
+    warm_up(scenario, lineup_for(scenario, parse_agent(agent)))
+
+
+def _play(parcel: _Parcel) -> _Sums:
+    _warm_up(parcel.scenario, parcel.agent)
+    scenario, runs = load_scenario(parcel.scenario), np.array(parcel.runs)
+    tested, *members = (_Timed(agent, len(runs)) for agent in (parcel.agent, *["member"] * 3))
+    caught = [np.zeros(len(runs), bool)]
+    outcome = play_scenario(
+        scenario, parcel.seed, runs, [tested, *members], lambda step: caught.append(step.captured)
     )
-    return Curve(scores, mean, np.sqrt((square - mean**2).clip(0) / (len(scores) - 1)))
+    so_far = np.cumsum(caught, axis=0)
+    squares = (so_far**2).sum(axis=1)
+    return _Sums(outcome.scores, so_far.sum(axis=1), squares, np.array(tested.seconds))
 
 
 class _Timed(InlinePlayer):
     def __init__(self, agent: str, runs: int) -> None:
-        super().__init__(Recipe(agent, {}), member=False, batch=runs)
+        super().__init__(Recipe(agent, {}), BUILT_INS[agent].member, runs)
         self.seconds: list[float] = []
 
     def act(self, views: Views, watching: bool) -> Callable[[], Ints]:
         started = thread_time()
         moves = super().act(views, watching)()
-        self.seconds.append((thread_time() - started) / len(moves))
+        self.seconds.append(thread_time() - started)
         return lambda: moves
 
-
-def step_times(scenario: str, agent: str, seed: str, runs: int) -> Floats:
-    """Per step, the mean CPU seconds that a newcomer, already compiled, takes to learn and move."""
-    timed = _Timed(agent, runs)
-    members = [InlinePlayer(Recipe("member", {}), member=True, batch=runs) for _ in range(3)]
-    play_scenario(load_scenario(scenario), seed, np.arange(runs), [timed, *members])
-    return np.array(timed.seconds)
+    def beliefs(self) -> None:
+        """Nobody reads them, and writing them out costs more than the playing."""

@@ -24,7 +24,12 @@ def command(
         Path | None,
         Option(metavar="DIR", help="For the figures and tables; by default results/PAPER."),
     ] = None,
-    runs: Annotated[int | None, Option(min=2, help="Runs for each condition.")] = None,
+    runs: Annotated[
+        int | None,
+        Option(
+            min=2, help="Herding: runs a condition (1,000). Classic: mcts episodes a team (100)."
+        ),
+    ] = None,
     seed: options.Seed = None,
     workers: Annotated[
         int | None, Option(min=1, max=1024, help="Processes; by default, one a core.")
@@ -53,7 +58,7 @@ def command(
         return
     for table in reproduction.tables:
         _print_table(table)
-    print(f"seed {reproduction.seed}\nThe figures and tables are in {out}")
+    print(f"seed {reproduction.seed}\nThe results are in {out}")
 
 
 def _print_table(table: "Table") -> None:
@@ -77,5 +82,5 @@ def _text(value: object) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{value:.0e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
+            return f"{value:.3g}" if 0 < abs(value) < 0.1 else f"{value:.3f}"
     return str(value)

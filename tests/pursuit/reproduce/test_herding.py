@@ -9,7 +9,7 @@ from scipy.stats import ttest_ind
 
 from pursuit.evaluation import evaluate
 from pursuit.reproduce.herding import CONDITIONS, reproduce
-from pursuit.reproduce.herding_runs import capture_curves
+from pursuit.reproduce.herding_runs import play
 
 
 def pursuit_reproduce(*arguments):
@@ -37,7 +37,7 @@ def test_the_command_reports_the_runs_that_evaluate_plays_and_draws_the_figures(
 
 
 def test_a_curve_rises_from_nothing_to_the_mean_score_across_batches():
-    curve = capture_curves({"T": ("herding-full", "member")}, "dev", 300, 1, print)["T"]
+    (curve,) = play([("herding-full", "member")], "dev", 300, workers=1)
     assert curve.mean[0] == 0 < curve.mean[100] < curve.mean[200]
     assert curve.mean[200] == pytest.approx(curve.scores.mean())
     assert curve.stderr[200] == pytest.approx(curve.scores.std(ddof=1) / 300**0.5)
