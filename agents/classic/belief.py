@@ -66,8 +66,8 @@ def likelihoods(
     chosen = np.empty((len(models), SEATS, MOVES))
     prey_moves = physics.prey_moves[_predict(simulator, models, before.copy(), chosen)]
     chosen[:, seat] = np.arange(MOVES) == move
-    factors: Floats = (chosen @ physics.slip * seen[:SEATS]).sum(axis=2)
-    return factors.prod(axis=1) * float(prey_moves @ seen[SEATS])
+    predators: Floats = (chosen @ physics.slip * seen[:SEATS]).sum(axis=2).prod(axis=1)
+    return predators * float(prey_moves @ seen[SEATS])
 
 
 @kernel

@@ -80,11 +80,15 @@ def solve(rules: Rules, policies: Sequence[Policy], seat: int) -> Solution:
 _solve = lru_cache(maxsize=32)(Solution)
 
 
-def optimum(rules: Rules, team: str | Sequence[str]) -> float:
-    """The mean over the seats of the best response to a team: a name, or one for each seat."""
+def optimum(rules: Rules, team: str | Sequence[str], seat: int | None = None) -> float:
+    """The best response's mean steps with a team: a name, or one for each seat.
+
+    Without a seat, it is the mean over all four.
+    """
     names = team.split("+") if isinstance(team, str) else team
-    policies = [policy_named(names[seat % len(names)]) for seat in range(4)]
-    return sum(solve(rules, policies, seat).optimum for seat in range(4)) / 4
+    policies = [policy_named(names[other % len(names)]) for other in range(4)]
+    seats = range(4) if seat is None else [seat]
+    return sum(solve(rules, policies, one).optimum for one in seats) / len(seats)
 
 
 def _mixed(rows: Floats, matrix: Floats) -> Floats:

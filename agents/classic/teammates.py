@@ -93,14 +93,15 @@ def teammate_aware(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
 
 
 @inlined
-def assigned_side(arena: Arena, state: Ints, seat: int) -> int:
+def assigned_side(arena: Arena, state: Ints, seat: int, nearest_first: bool = False) -> int:
+    """The seat's side if the predators take turns to choose their nearest, the farthest first."""
     placed, taken = -1 << len(state) - 1, 0
     while True:
         # Distance, seat and side share one number, so that the largest breaks the ties too.
         farthest = -1
         for other in range(SEATS):
             nearest = arena.nearest[predator(state, other), natural(taken)] | (3 - other) << 2
-            farthest = max(farthest, nearest | -(placed >> other & 1))
+            farthest = max(farthest, nearest ^ 0xFFF0 * nearest_first | -(placed >> other & 1))
         chooser, side = 3 - (farthest >> 2 & 3), farthest & 3
         if chooser == seat:
             return side

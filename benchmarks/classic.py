@@ -1,0 +1,77 @@
+"""CPU time of the classic game through `evaluate`, beside Samuel Barrett's C++ simulator.
+
+By default the peer's figures are those recorded below, from an idle AMD EPYC. For a comparison on
+this machine, give --peer a command. It is run as `COMMAND TEAM SIZE [ROLLOUTS]`, and must print the
+CPU seconds of a world step or, given rollouts, of a decision of the MCTS agent.
+"""
+
+import argparse
+import shlex
+import subprocess
+import time
+
+from pursuit.agents.classic.library import PAPERS_TEAMS
+from pursuit.evaluation import evaluate
+from pursuit.world.scenario import Classic
+
+STEPS_A_SECOND = {
+    5: (1115e3, 784e3, 196e3, 583e3),
+    10: (1174e3, 820e3, 124e3, 379e3),
+    20: (1192e3, 843e3, 75e3, 274e3),
+}
+SECONDS_A_DECISION = {5: (0.047, 0.070, 0.084, 0.052), 20: (0.315, 0.414, 0.387, 0.443)}
+
+
+def seconds_a_step(agent: str, team: str, size: int, runs: int) -> float:
+    scenario = Classic(size=size, team=(team,))
+    evaluate(scenario, agent, 1, "loads the kernels")
+    start = time.process_time()
+    [result] = evaluate(scenario, agent, runs, "benchmark", inference=False).results
+    return (time.process_time() - start) / (result.mean * runs)
+
+
+def peers_seconds(command: str | None, team: str, size: int, searching: bool) -> float:
+    if command:
+        arguments = [*shlex.split(command), team, str(size), *["1000"] * searching]
+        return float(subprocess.run(arguments, capture_output=True, check=True).stdout)
+    column = PAPERS_TEAMS.index(team)
+    return SECONDS_A_DECISION[size][column] if searching else 1 / STEPS_A_SECOND[size][column]
+
+
+def report(label: str, team: str, size: int, ours: float, peers: float, target: int) -> None:
+    print(
+        f"{label:<11}{team:<21}{size:>2}x{size:<3}{ours * 1e6:>10.3f} us, C++ {peers * 1e6:>10.3f} us:"
+        f" {peers / ours:5.1f} times as fast (target {target})",
+        flush=True,
+    )
+
+
+def world_steps(peer: str | None) -> None:
+    for size in STEPS_A_SECOND:
+        for team in PAPERS_TEAMS:
+            ours = seconds_a_step("member", team, size, 131_072 if size == 5 else 32_768)
+            report("world step", team, size, ours, peers_seconds(peer, team, size, False), 5)
+
+
+def decisions(peer: str | None) -> None:
+    for size in SECONDS_A_DECISION:
+        for team in PAPERS_TEAMS:
+            peers = peers_seconds(peer, team, size, True)
+            for agent in "mcts", "adhoc":
+                ours = seconds_a_step(agent, team, size, 32 if size == 5 else 4)
+                report(agent, team, size, ours, peers, 10)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", metavar="COMMAND")
+    parser.add_argument("--only", choices=["steps", "decisions"])
+    arguments = parser.parse_args()
+    if arguments.only != "decisions":
+        world_steps(arguments.peer)
+    if arguments.only != "steps":
+        decisions(arguments.peer)
+
+
+if __name__ == "__main__":
+    main()
