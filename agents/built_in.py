@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.catalogue import built_in_class
+from pursuit.agents.catalogue import BUILT_INS, built_in_class
 from pursuit.protocols.briefing import Briefing, Game
 from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.protocols.messages import Answer
@@ -70,11 +70,12 @@ class Recipe:
 class Batched:
     """A built-in agent as a `Crew`: lists of observations become arrays again."""
 
-    batch = 256
     speaks = True
 
     def __init__(self, recipe: Recipe) -> None:
         self.name, self._recipe = recipe.name, recipe
+        # Hello comes before the game is known.
+        self.batch = min(256, *map(recipe.batch, BUILT_INS[recipe.name].targets))
         self._rehearsed: set[object] = set()
 
     def start(self, briefings: list[Briefing]) -> None:

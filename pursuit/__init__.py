@@ -17,6 +17,7 @@ from pursuit.protocols.repeated import History
 if TYPE_CHECKING:
     from pursuit.agents.sdk import run_agent
     from pursuit.evaluation import evaluate, play
+    from pursuit.recording import read_recording
     from pursuit.scenarios import load_scenario
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "evaluate",
     "load_scenario",
     "play",
+    "read_recording",
     "run_agent",
 ]
 
@@ -39,6 +41,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "play": "evaluation",
     "load_scenario": "scenarios",
+    "read_recording": "recording",
     "run_agent": "agents.sdk",
 }
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from pursuit.inference.watcher import InferenceWatcher
 from pursuit.launching.arena import AnyWatcher, Arena, Transport, lineup_for
 from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, parse_agent
 from pursuit.protocols.errors import PursuitError
+from pursuit.recording.recorder import Recorder
+from pursuit.recording.sinks import FileSink, Sink
 from pursuit.scenarios import load_scenario, settings_of
 from pursuit.world import RULES_VERSION
 from pursuit.world.loop import Outcome
@@ -80,14 +83,23 @@ def play(
     run: int = 0,
     member: bool = False,
     watcher: AnyWatcher | None = None,
+    record: str | Path | None = None,
+    sinks: Sequence[Sink] = (),
 ) -> Evaluation:
-    """Play one of `evaluate`'s runs, with each predator in a process of its own."""
+    """Play one of `evaluate`'s runs, with each predator in a process of its own.
+
+    The run is recorded to the file `record`, and to `sinks`, such as a live view's.
+    """
     scenario, seed = load_scenario(scenario), seed_text(seed)
     spec = _checked(agent or default_agent(scenario), scenario)
     transport: Transport = "auto" if isinstance(spec, ClassSpec) else "zmq"
+    sinks = [*sinks, FileSink(record)] if record else sinks
+    recorder = Recorder(scenario, seed, run, [spec.label], sinks, watcher) if sinks else None
     with Arena(lineup_for(scenario, spec), transport, (0,) * member, echo=True) as arena:
         arena.muster(scenario)
-        outcome = arena.play(scenario, seed, np.array([run]), watcher, retries=0)
+        outcome = arena.play(scenario, seed, np.array([run]), recorder or watcher, retries=0)
+        if recorder:
+            recorder.finish(outcome)
     return _evaluation(scenario, seed, [Result.of(spec.label, outcome)])
 
 
