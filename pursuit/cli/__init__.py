@@ -21,7 +21,8 @@ app = typer.Typer(
 )
 
 for module in pkgutil.iter_modules(commands.__path__):
-    app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
+    command = import_module(f"{commands.__name__}.{module.name}").command
+    app.command(module.name.replace("_", "-"))(command)
 
 
 def main() -> None:
