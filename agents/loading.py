@@ -14,7 +14,7 @@ from pursuit.protocols.errors import PursuitError
 def load_class(source: str, name: str | None = None) -> type:
     """The agent class in a .py file or a module: the one named, or else its only one."""
     try:
-        module = _run_file(Path(source)) if source.endswith(".py") else _import(source)
+        module = run_file(Path(source)) if source.endswith(".py") else _import(source)
     except Exception as error:
         raise PursuitError(f"cannot load {source}:\n{users_traceback(error)}") from None
     classes = {key: value for key, value in vars(module).items() if _is_agent(value)}
@@ -54,7 +54,7 @@ def _import(module: str) -> ModuleType:
     return importlib.import_module(module)
 
 
-def _run_file(path: Path) -> ModuleType:
+def run_file(path: Path) -> ModuleType:
     # Under a name of its own and last on the path, a file called random.py shadows nothing.
     spec = importlib.util.spec_from_file_location(f"pursuit_agent_{path.stem}", path)
     assert spec and spec.loader

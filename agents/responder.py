@@ -1,15 +1,19 @@
 """Turns the world's requests into calls on agents, and what they return into replies."""
 
+import inspect
 import logging
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import msgspec
 
 from pursuit.agents.loading import users_traceback
+from pursuit.broker.client import News, Respond
 from pursuit.protocols.briefing import Briefing
 from pursuit.protocols.messages import (
+    MAX_FRAME,
     VERSION,
     Act,
     Answer,
@@ -19,14 +23,16 @@ from pursuit.protocols.messages import (
     Finish,
     Hello,
     Reply,
-    Request,
     Speak,
     Start,
+    encode,
 )
 from pursuit.protocols.observation import Belief, Observation
 from pursuit.protocols.repeated import History
 
 log = logging.getLogger("pursuit")
+
+_METHODS = "start", "speak", "act", "choose", "finish"
 
 
 class Crew(Protocol):
@@ -49,17 +55,28 @@ class Crew(Protocol):
     def finish(self, observations: list[Observation]) -> None: ...
 
 
-def hello_of(crew: Crew, token: str) -> Hello:
-    return Hello(VERSION, token, crew.name[:200], crew.batch, crew.speaks)
+def hello_of(crew: Crew) -> Hello:
+    return Hello(VERSION, name=crew.name[:200], batch=crew.batch, speaks=crew.speaks)
 
 
-def respond(crew: Crew, message: Request | Finish | Error) -> Reply | Failed | None:
+def responder(crew: Crew) -> Respond:
+    """`respond` for any crew. One that awaits gets an event loop of its own."""
+    if isinstance(crew, Individuals) and crew.awaits:
+        from pursuit.agents.awaiting import blocking  # brings in asyncio
+
+        return blocking(crew)
+    return partial(respond, crew)
+
+
+def respond(crew: Crew, message: News) -> Reply | Failed | None:
     try:
         match message:
             case Act():
                 moves = crew.act(message.observations)
                 beliefs = crew.beliefs(message.observations) if message.watching else None
-                return Reply(message.id, moves, list(beliefs) if beliefs else None)
+                return (
+                    with_beliefs(message, moves, beliefs) if beliefs else Reply(message.id, moves)
+                )
             case Speak():
                 return Reply(message.id, crew.speak(message.observations))
             case Choose():
@@ -72,11 +89,25 @@ def respond(crew: Crew, message: Request | Finish | Error) -> Reply | Failed | N
             case Error():
                 log.info("the world says: %s", message.message)
     except Exception as error:
-        if isinstance(message, Finish | Error):
-            log.warning("%s", users_traceback(error))
-        else:
-            return Failed(message.id, users_traceback(error))
+        return failure(message, error)
     return None
+
+
+def with_beliefs(
+    request: Act, moves: list[Answer], beliefs: Sequence[Belief | None] | None
+) -> Reply | Failed:
+    reply = Reply(request.id, moves, list(beliefs) if beliefs else None)
+    if len(encode(reply)) > MAX_FRAME:
+        return Failed(request.id, f"its beliefs take more than {MAX_FRAME:,} bytes")
+    return reply
+
+
+def failure(message: News, error: Exception) -> Failed | None:
+    report = users_traceback(error)[-4000:].encode(errors="replace").decode()
+    if isinstance(message, Finish | Error):
+        log.warning("%s", report)
+        return None
+    return Failed(message.id, report)
 
 
 class Individuals:
@@ -84,47 +115,54 @@ class Individuals:
 
     def __init__(self, agent_class: Callable[[], Any]) -> None:
         self.name = agent_class.__name__
-        self.batch: int = getattr(agent_class, "batch", 64)
+        batch = getattr(agent_class, "batch", None)
+        self.batch = batch if type(batch) is int and batch > 0 else 64
         self.speaks = hasattr(agent_class, "speak")
+        methods = (getattr(agent_class, name, None) for name in _METHODS)
+        self.awaits = any(map(inspect.iscoroutinefunction, methods))
+        self.agents: dict[int, Any] = {}
         self._class = agent_class
-        self._agents: dict[int, Any] = {}
+
+    def create(self, briefings: list[Briefing]) -> None:
+        self.agents = {briefing.match: self._class() for briefing in briefings}
 
     def start(self, briefings: list[Briefing]) -> None:
-        self._agents = {briefing.match: self._class() for briefing in briefings}
+        self.create(briefings)
         if hasattr(self._class, "start"):
             for briefing in briefings:
-                self._agents[briefing.match].start(briefing)
+                self.agents[briefing.match].start(briefing)
 
     def speak(self, observations: list[Observation]) -> list[Answer]:
-        return [_plain(self._agents[seen.match].speak(seen)) for seen in observations]
+        return [plain(self.agents[seen.match].speak(seen)) for seen in observations]
 
     def act(self, observations: list[Observation]) -> list[Answer]:
-        return [_plain(self._agents[seen.match].act(seen)) for seen in observations]
+        return [plain(self.agents[seen.match].act(seen)) for seen in observations]
 
     def choose(self, histories: list[History]) -> list[Answer]:
-        return [_plain(self._agents[history.match].choose(history)) for history in histories]
+        return [plain(self.agents[history.match].choose(history)) for history in histories]
 
     def beliefs(self, observations: list[Observation]) -> list[Belief | None] | None:
         if not hasattr(self._class, "belief"):
             return None
-        published = [self._agents[seen.match].belief() for seen in observations]
+        published = [self.agents[seen.match].belief() for seen in observations]
         # NumPy's arrays and numbers are welcome; a chance above 1 is this agent's own error.
-        plain = msgspec.to_builtins(published, enc_hook=lambda array: array.tolist())
-        return msgspec.convert(plain, list[Belief | None])
+        builtins = msgspec.to_builtins(published, enc_hook=lambda array: array.tolist())
+        return msgspec.convert(builtins, list[Belief | None])
 
     def finish(self, observations: list[Observation]) -> None:
         if hasattr(self._class, "finish"):
             for seen in observations:
-                if seen.match in self._agents:
-                    self._agents[seen.match].finish(seen)
+                if seen.match in self.agents:
+                    self.agents[seen.match].finish(seen)
 
 
-def _plain(answer: Any) -> Answer:
+def plain(answer: Any) -> Answer:
     """Any integer as an int. Whatever else cannot go on the wire is described, to be refused."""
-    if answer is None or isinstance(answer, str | bool | float):
-        return answer if type(answer) in (type(None), str, bool, float) else str(answer)
+    if answer is None or answer is True or answer is False:
+        return answer
     try:
         number = operator.index(answer)
     except TypeError:
-        return repr(answer)[:80]
-    return number if abs(number) < 2**31 else "a huge number"
+        text = answer if isinstance(answer, str) else repr(answer)
+        return text[:200].encode(errors="replace").decode()
+    return number if -(2**31) < number < 2**31 else "a huge number"

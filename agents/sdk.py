@@ -1,23 +1,79 @@
 """Connecting a Python agent to a world. Imports neither NumPy nor Numba."""
 
 import os
-from functools import partial
+from pathlib import Path
 
-from pursuit.agents.responder import Crew, Individuals, hello_of, respond
-from pursuit.broker.client import attend
+import msgspec
+
+from pursuit.agents.responder import Crew, Individuals, hello_of, responder
+from pursuit.broker.client import PATIENCE, Respond, attend
+from pursuit.broker.keys import Credentials, load_credentials
+from pursuit.broker.lines import as_line
 from pursuit.protocols.errors import PursuitError
+from pursuit.protocols.messages import Bye, Hello, ToAgent, Welcome
+
+STDIO = "stdio"
+"""The address of a world that is at the other end of stdin and stdout."""
 
 
 def run_agent(
-    agent_class: type, connect: str | None = None, token: str | None = None, patience: float = 10.0
+    agent_class: type,
+    connect: str | None = None,
+    token: str | None = None,
+    *,
+    key: Path | str | None = None,
+    patience: float = PATIENCE,
 ) -> None:
-    """Play until the world says bye. The defaults are PURSUIT_CONNECT and PURSUIT_TOKEN."""
-    serve(Individuals(agent_class), connect, token, patience)
+    """Play until the world says bye, or until the broker is silent for `patience` seconds.
+
+    The address and the secret default to PURSUIT_CONNECT and PURSUIT_TOKEN.
+    """
+    serve(Individuals(agent_class), *reach(connect, token, key), patience)
 
 
-def serve(crew: Crew, connect: str | None, token: str | None, patience: float = 10.0) -> None:
-    connect = connect or os.environ.get("PURSUIT_CONNECT")
-    token = token or os.environ.get("PURSUIT_TOKEN")
-    if not (connect and token):
-        raise PursuitError("an agent needs the broker's address and a token to connect")
-    attend(connect, hello_of(crew, token), partial(respond, crew), patience)
+def reach(
+    connect: str | None = None,
+    token: str | None = None,
+    key: Path | str | None = None,
+    token_file: Path | None = None,
+) -> tuple[str, Credentials]:
+    """The address to connect to and what to show there, with the environment filling gaps."""
+    if not (address := connect or os.environ.get("PURSUIT_CONNECT")):
+        raise PursuitError("no broker to connect to: give --connect, or set PURSUIT_CONNECT")
+    if token or address == STDIO:
+        return address, Credentials(token or "")
+    return address, load_credentials(token_file, key)
+
+
+def serve(crew: Crew, address: str, credentials: Credentials, patience: float) -> None:
+    if isinstance(crew, Individuals) and crew.awaits and address != STDIO:
+        import asyncio  # which a plain agent need not pay for
+
+        from pursuit.agents.awaiting import attend_async
+
+        asyncio.run(attend_async(crew, address, credentials, patience))
+    else:
+        answer(hello_of(crew), responder(crew), address, credentials, patience)
+
+
+def answer(
+    hello: Hello, respond: Respond, address: str, credentials: Credentials, patience: float
+) -> None:
+    if address == STDIO:
+        _answer_lines(hello, respond)
+    else:
+        attend(address, credentials, hello, respond, patience)
+
+
+def _answer_lines(hello: Hello, respond: Respond) -> None:
+    decoder: msgspec.json.Decoder[ToAgent] = msgspec.json.Decoder(ToAgent)
+    with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # from here on, the agent's prints go to stderr
+        replies.write(b"\n" + as_line(hello))
+        replies.flush()
+        for message in map(decoder.decode, requests):
+            if isinstance(message, Bye):
+                return
+            if not isinstance(message, Welcome) and (reply := respond(message)):
+                replies.write(as_line(reply))
+                replies.flush()

@@ -1,142 +1,126 @@
 """The broker's logic: frames and the time go in, deliveries come out. No sockets here."""
 
 import hmac
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
+from pursuit.broker.conduct import Allowance, Conduct, wrong_version
 from pursuit.protocols.messages import (
     FROM_AGENT,
+    MAX_FRAME,
+    TOO_LONG,
     VERSION,
     BadMessage,
     Error,
     FromAgent,
+    Heard,
     Hello,
     Ping,
-    ToWorld,
     Welcome,
     decode,
     encode,
 )
 
-RATE = 200
-"""Messages a second that a player may send unasked, and the largest burst of them."""
+WORLD = -1
+"""The place of a world in another process."""
 
 
 class ToPeer(NamedTuple):
     peer: bytes
-    frames: list[bytes]
+    frame: bytes
+    enveloped: bool = False  # a REQ socket only hears what follows an empty frame
 
 
-class FromPlayer(NamedTuple):
-    player: int
-    message: ToWorld
-
-
-Delivery = ToPeer | FromPlayer
-
-
-class _Allowance:
-    """A token bucket."""
-
-    def __init__(self, now: float) -> None:
-        self.left, self._filled = float(RATE), now
-
-    def spend(self, now: float) -> bool:
-        self.left = min(RATE, self.left + (now - self._filled) * RATE)
-        self._filled = now
-        if self.left < 1:
-            return False
-        self.left -= 1
-        return True
+Delivery = ToPeer | Heard
 
 
 class Switchboard:
-    """Admits a connection as the player whose token it shows, and routes for it from then on."""
+    """Admits a connection to the place whose token it shows, and routes for it from then on."""
 
     def __init__(self, tokens: Mapping[int, str], epoch: str) -> None:
-        self._tokens = dict(tokens)
-        self._welcome = encode(Welcome(VERSION, epoch))
-        self._peers: dict[int, bytes] = {}
-        self._players: dict[bytes, int] = {}
-        self._allowances: dict[int | None, _Allowance] = {}
+        self.peers: dict[int, bytes] = {}
+        self.welcome = encode(Welcome(VERSION, epoch))
+        self._tokens = {place: token.encode() for place, token in tokens.items()}
+        self._places: dict[bytes, int] = {}
+        self._conducts: dict[int, Conduct] = {}
+        self._strangers = Allowance(0.0)  # one for them all, so that they cannot make us grow
 
-    def to_player(self, player: int, frame: bytes) -> list[ToPeer]:
-        if player not in self._peers:
-            return []
-        self._allowances[player].left += 1
-        return [ToPeer(self._peers[player], [frame])]
+    def route(self, player: int, asks: int | None) -> bytes | None:
+        """The connection for a message to `player`. `asks` is its id, if it is a request."""
+        peer = self.peers.get(player)
+        if peer and asks is not None:
+            self._conducts[player].open = asks
+        return peer
 
-    def receive(self, peer: bytes, frames: list[bytes], now: float) -> list[Delivery]:
-        player = self._players.get(peer)
-        if player is not None and not self._spend(player, now):
-            problem = f"more than {RATE} unasked messages a second; send one reply to each request"
-            deliveries = self._refuse(peer, Error("flood", problem, fatal=True), now)
-            del self._players[self._peers.pop(player)]
-            return deliveries
-        try:
-            message = _read(frames)
-        except BadMessage as problem:
-            # A REQ socket only hears replies that begin with its own empty frame.
-            envelope = frames[:1] if len(frames) > 1 and not frames[0] else []
-            return self._refuse(peer, Error("garbage", str(problem)), now, envelope)
-        if isinstance(message, Hello):
-            return self._admit(peer, message, now)
-        if player is None:
-            return self._refuse(peer, Error("unknown", "say hello first"), now)
-        if isinstance(message, Ping):
-            return [ToPeer(peer, [self._welcome])]
-        return [FromPlayer(player, message)]
+    def receive(self, peer: bytes, frames: Sequence[bytes], now: float) -> list[Delivery]:
+        message = _read(frames)
+        place = self._places.get(peer)
+        if place is None:
+            if isinstance(message, Hello):
+                return self._admit(peer, message, now)
+            error = message if isinstance(message, Error) else Error("unknown", "say hello first")
+            return self._turn_away(peer, error, now, enveloped=len(frames) > 1 and not frames[0])
+        if objection := self._conducts[place].objection(message, now):
+            if objection.fatal:
+                del self._places[self.peers.pop(place)]
+            return [ToPeer(peer, encode(objection)), Heard(place, objection)]
+        if isinstance(message, Hello) and self._place_for(message) != place:
+            return self._turn_away(
+                peer, Error("token", "each place needs its own socket", True), now
+            )
+        # A client repeats its hello until it is answered. The world must hear it only once.
+        if isinstance(message, (Hello, Ping)):
+            return [ToPeer(peer, self.welcome)]
+        return [Heard(place, message)]
 
     def _admit(self, peer: bytes, hello: Hello, now: float) -> list[Delivery]:
-        shown = hello.token.encode()
-        owners = [
-            n for n, token in self._tokens.items() if hmac.compare_digest(token.encode(), shown)
-        ]
-        if hello.protocol != VERSION:
-            problem = f"this broker speaks protocol {VERSION}, not {hello.protocol}"
-            return self._refuse(peer, Error("version", problem, fatal=True), now)
-        # ZeroMQ's own ids start at a random number that no client is told. One that a client
-        # chose could be chosen again by a stranger, who would then get the first one's frames.
-        if len(peer) != 5 or peer[0]:
-            problem = "do not set the socket's routing id (identity): the token says who you are"
-            return self._refuse(peer, Error("token", problem, fatal=True), now)
-        if not owners or self._players.get(peer, owners[0]) != owners[0]:
-            problem = "this token opens no place here (and each place needs a socket of its own)"
-            return self._refuse(peer, Error("token", problem, fatal=True), now)
-        player, deliveries = owners[0], list[Delivery]()
-        if (former := self._peers.get(player)) != peer:
-            self._allowances[player] = _Allowance(now)
-            if former:
-                del self._players[former]
-                ousted = Error("replaced", "another connection has shown this token", fatal=True)
-                deliveries.append(ToPeer(former, [encode(ousted)]))
-        self._peers[player], self._players[peer] = peer, player
-        return [
-            *deliveries,
-            ToPeer(peer, [self._welcome]),
-            FromPlayer(player, structs.replace(hello, token="")),
-        ]
+        place = self._place_for(hello)
+        if place is None:
+            return self._turn_away(peer, Error("token", "this token opens no place", True), now)
+        if refusal := wrong_version(hello) or _chosen_id(peer):
+            return self._turn_away(peer, refusal, now)
+        deliveries: list[Delivery] = []
+        if former := self.peers.get(place):
+            if place == WORLD:
+                return self._turn_away(peer, Error("token", "a world is here already", True), now)
+            del self._places[former]
+            ousted = Error("replaced", "another connection has shown this token", fatal=True)
+            deliveries.append(ToPeer(former, encode(ousted)))
+        self.peers[place], self._places[peer] = peer, place
+        self._conducts[place] = Conduct(now)
+        arrival = Heard(place, structs.replace(hello, token=None))
+        return [*deliveries, ToPeer(peer, self.welcome), arrival]
 
-    def _refuse(
-        self, peer: bytes, error: Error, now: float, envelope: list[bytes] | None = None
+    def _place_for(self, hello: Hello) -> int | None:
+        shown = (hello.token or "").encode()
+        places = (n for n, token in self._tokens.items() if hmac.compare_digest(token, shown))
+        return next(places, None)
+
+    def _turn_away(
+        self, peer: bytes, error: Error, now: float, enveloped: bool = False
     ) -> list[Delivery]:
-        answer = ToPeer(peer, [*(envelope or []), encode(error)])
-        if peer in self._players:
-            return [answer, FromPlayer(self._players[peer], error)]
-        return [answer] if self._spend(None, now) else []
-
-    def _spend(self, player: int | None, now: float) -> bool:
-        """Strangers share one allowance, so that they cannot make the broker grow."""
-        if player not in self._allowances:
-            self._allowances[player] = _Allowance(now)
-        return self._allowances[player].spend(now)
+        return [ToPeer(peer, encode(error), enveloped)] if self._strangers.spend(now) else []
 
 
-def _read(frames: list[bytes]) -> FromAgent:
+def _chosen_id(peer: bytes) -> Error | None:
+    # ZeroMQ's own ids start at a random number that no client is told. One that a client chose
+    # could be chosen again by a stranger, who would then get the first one's frames.
+    if len(peer) == 5 and not peer[0]:
+        return None
+    return Error("token", "do not set the socket's routing id: the token says who you are", True)
+
+
+def _read(frames: Sequence[bytes]) -> FromAgent | Error:
     if len(frames) > 1 and not frames[0]:
-        raise BadMessage("the message starts with an empty frame: use a DEALER socket, not REQ")
+        return Error("garbage", "the message starts with an empty frame: use DEALER, not REQ")
     if len(frames) > 1:
-        raise BadMessage("a message is one frame, not several")
-    return decode(FROM_AGENT, frames[0])
+        return Error("garbage", "a message is one frame, not several")
+    if len(frames[0]) > MAX_FRAME:
+        return Error("garbage", TOO_LONG)
+    try:
+        return decode(FROM_AGENT, frames[0])
+    except BadMessage as problem:
+        hint = ". ZeroMQ carries MessagePack, not JSON" * frames[0].startswith(b"{")
+        return Error("garbage", f"{problem}{hint}")

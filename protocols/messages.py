@@ -1,4 +1,4 @@
-"""The wire: one string-keyed MessagePack map a frame, told apart by its `type`."""
+"""The wire: one string-keyed map a message, in MessagePack or JSON, told apart by its `type`."""
 
 from typing import Annotated, Literal, TypeVar
 
@@ -12,6 +12,11 @@ from pursuit.protocols.repeated import History
 VERSION = 1
 MAX_FRAME = 8 * 2**20
 MAX_BATCH = 1024
+RATE = 200
+"""Messages a second that an agent may send unasked, and the largest burst of them."""
+
+Id = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+PER_MATCH = Meta(max_length=MAX_BATCH)
 
 
 class Message(Struct, frozen=True, gc=False, tag=str.lower):
@@ -26,11 +31,11 @@ class Hello(Message, frozen=True):
     """
 
     protocol: int
-    token: str
+    token: Annotated[str, Meta(max_length=200)] | None = None
     name: Annotated[str, Meta(max_length=200)] | None = None
     batch: Annotated[int, Meta(ge=1)] | None = None
     speaks: bool | None = None
-    last: int | None = None
+    last: Id | None = None
 
 
 class Welcome(Message, frozen=True):
@@ -41,11 +46,11 @@ class Welcome(Message, frozen=True):
 
 
 class Ping(Message, frozen=True):
-    pass
+    """Asks whether the broker is there, and still knows this connection."""
 
 
 ErrorCode = Literal[
-    "version", "token", "replaced", "unknown", "garbage", "flood", "late", "illegal"
+    "version", "token", "replaced", "unknown", "garbage", "flood", "late", "illegal", "host"
 ]
 
 
@@ -66,6 +71,8 @@ class Start(Message, frozen=True):
 
 
 class Speak(Message, frozen=True):
+    """Asks for a symbol per observation."""
+
     id: int
     deadline: float | None
     observations: list[Observation]
@@ -81,6 +88,8 @@ class Act(Message, frozen=True):
 
 
 class Choose(Message, frozen=True):
+    """Asks for a pick per history, in a two-predator game."""
+
     id: int
     deadline: float | None
     histories: list[History]
@@ -93,7 +102,7 @@ class Finish(Message, frozen=True):
 
 
 class Bye(Message, frozen=True):
-    pass
+    """The world is done."""
 
 
 Answer = int | float | str | bool | None
@@ -103,48 +112,72 @@ Answer = int | float | str | bool | None
 class Reply(Message, frozen=True, omit_defaults=True):
     """Echoes a request's id, with one answer per match: a symbol, a move or a pick."""
 
-    id: int
-    answers: list[Answer] | None = None
-    beliefs: list[Belief | None] | None = None
+    id: Id
+    answers: Annotated[list[Answer], PER_MATCH] | None = None
+    beliefs: Annotated[list[Belief | None], PER_MATCH] | None = None
 
 
 class Failed(Message, frozen=True):
     """Sent in place of a reply by an agent that has caught its own crash."""
 
-    id: int
+    id: Id
     message: str
-
-
-class Relay(Message, frozen=True):
-    """Between the broker and a world in another process: a frame from or to a player."""
-
-    player: int
-    frame: bytes
 
 
 Request = Start | Speak | Act | Choose
 ToAgent = Request | Finish | Bye | Welcome | Error
 FromAgent = Hello | Ping | Reply | Failed
 ToWorld = Hello | Reply | Failed | Error
-"""An `Error` here is a copy of one that the broker gave the player."""
+"""An `Error` here is a copy of one that the player was given."""
+
+
+class Relay(Message, frozen=True):
+    """From a world in another process: a frame for a player, with its id if it is a request."""
+
+    player: int
+    frame: bytes
+    asks: int | None
+
+
+class Pulse(Message, frozen=True):
+    """From a world in another process: it is busy, not lost."""
+
+
+class Heard(Message, frozen=True):
+    """To a world in another process: what a player has sent."""
+
+    player: int
+    message: ToWorld
+
 
 M = TypeVar("M")
 
 encode = msgspec.msgpack.encode
-TO_AGENT: msgspec.msgpack.Decoder[ToAgent] = msgspec.msgpack.Decoder(ToAgent)
-FROM_AGENT: msgspec.msgpack.Decoder[FromAgent] = msgspec.msgpack.Decoder(FromAgent)
+Decoder = msgspec.msgpack.Decoder
+TO_AGENT: Decoder[ToAgent] = Decoder(ToAgent)
+FROM_AGENT: Decoder[FromAgent] = Decoder(FromAgent)
+TO_WORLD: Decoder[Heard | Welcome | Error] = Decoder(Heard | Welcome | Error)
+FROM_WORLD: Decoder[Relay | Pulse | Ping | Hello | Bye] = Decoder(
+    Relay | Pulse | Ping | Hello | Bye
+)
+TOO_LONG = f"the message is longer than {MAX_FRAME:,} bytes"
 
 
 class BadMessage(Exception):
     """The peer's mistake, in words that its author can act on."""
 
 
-def decode(decoder: msgspec.msgpack.Decoder[M], frame: bytes) -> M:
+def decode(decoder: Decoder[M] | msgspec.json.Decoder[M], frame: bytes) -> M:
     try:
         return decoder.decode(frame)
     except msgspec.ValidationError as error:
         raise BadMessage(f"the message does not fit the protocol: {error}"[:500]) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise BadMessage(f"the frame is not one MessagePack map: {error}"[:500]) from None
+        raise BadMessage(f"the message is not one map: {error}"[:500]) from None
     except RecursionError:
         raise BadMessage("the message is nested too deeply") from None
+
+
+def request_id(message: Message) -> int | None:
+    """The id that a reply must echo, or None if the message takes no reply."""
+    return getattr(message, "id", None)

@@ -1,10 +1,10 @@
-"""Runs the sessions of several players over one link, against the clock."""
+"""Runs the players' sessions over their links, against the clock."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
+from time import monotonic
 from typing import Protocol
 
-from pursuit.protocols.messages import Message, ToWorld
+from pursuit.protocols.messages import Heard, Message
 from pursuit.world.session import Session
 
 _GLANCE = 0.05
@@ -12,42 +12,60 @@ _BACKLOG = 256
 
 
 class Link(Protocol):
-    """The world's way to its players: a broker in this process, or a connection to one."""
+    """The world's way to some players: a broker, a connection to one, or an agent's pipes."""
 
     def send(self, player: int, message: Message) -> None: ...
 
-    def receive(self, timeout: float) -> Sequence[tuple[int, ToWorld]] | None:
+    def receive(self, timeout: float) -> Sequence[Heard] | None:
         """What the next message holds for the world, or None if none comes in time."""
 
 
 class Exchange:
-    def __init__(self, link: Link, players: Iterable[int]) -> None:
-        self._link = link
-        self.sessions = {player: Session() for player in players}
+    def __init__(self) -> None:
+        self._links: dict[int, Link] = {}
+        self._sessions: dict[int, Session] = {}
+
+    def add(self, player: int, link: Link) -> Session:
+        self._links[player], self._sessions[player] = link, Session()
+        return self._sessions[player]
 
     def send(self, player: int, messages: Iterable[Message]) -> None:
         for message in messages:
-            self._link.send(player, message)
+            self._links[player].send(player, message)
 
     def wait(self, player: int, check_alive: Callable[[], None]) -> None:
         """Serve every session until this player's request is answered or given up."""
-        session = self.sessions[player]
+        session, link = self._sessions[player], self._links[player]
+        chores = monotonic() + _GLANCE
         while session.waiting:
-            left = session.due - time.monotonic()
-            if left <= 0:
-                # The world itself may have been held up: what has arrived is not late.
-                self.drain()
-                session.tick(time.monotonic())
-            elif not self.serve(min(left, _GLANCE)):
+            now = monotonic()
+            if now < chores and now < session.due:
+                self._serve(link, min(session.due - now, _GLANCE), now)
+                continue
+            # What has arrived is not late, and a process's last words come before its death.
+            self.drain()
+            if session.waiting:
                 check_alive()
+            session.tick(monotonic())
+            chores = monotonic() + _GLANCE
 
     def drain(self) -> None:
-        for _ in range(_BACKLOG):
-            if not self.serve(0):
-                return
+        for link in set(self._links.values()):
+            for _ in range(_BACKLOG):
+                if not self._serve(link, 0, monotonic()):
+                    break
 
-    def serve(self, timeout: float) -> bool:
-        arrivals = self._link.receive(timeout)
-        for player, message in arrivals or ():
-            self.send(player, self.sessions[player].receive(message))
-        return arrivals is not None
+    def _serve(self, link: Link, timeout: float, now: float) -> bool:
+        arrivals = link.receive(timeout)
+        # The world was suspended or starved, or its broker was: that is no agent's time.
+        if (stall := monotonic() - now - timeout) > _GLANCE:
+            for session in self._sessions.values():
+                session.excuse(stall)
+        if arrivals is None:
+            return False
+        for heard in arrivals:
+            if (
+                self._links.get(heard.player) is link
+            ):  # a token for a place that is not open is idle
+                self.send(heard.player, self._sessions[heard.player].receive(heard.message))
+        return True

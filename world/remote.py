@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 from itertools import count
-from math import inf
 from typing import Protocol
 
 import numpy as np
 
 from pursuit.protocols.messages import (
     MAX_BATCH,
+    MAX_FRAME,
     Act,
     Answer,
     Bye,
@@ -20,13 +20,14 @@ from pursuit.protocols.messages import (
     Request,
     Speak,
     Start,
+    encode,
 )
 from pursuit.protocols.observation import Belief, Observation
 from pursuit.protocols.repeated import History
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Ints
-from pursuit.world.exchange import Exchange
+from pursuit.world.exchange import Exchange, Link
 from pursuit.world.faults import Fault, Halt
 from pursuit.world.scenario import Scenario
 from pursuit.world.session import Lapse
@@ -49,17 +50,27 @@ class RemotePlayer:
     """Call `limit` before a scenario is played. Then it is a `Player`."""
 
     def __init__(
-        self, exchange: Exchange, number: int, member: bool, keeper: Keeper | None = None
+        self,
+        exchange: Exchange,
+        link: Link,
+        number: int,
+        member: bool,
+        keeper: Keeper | None = None,
     ) -> None:
         self.member = member
         self._exchange, self._number, self._keeper = exchange, number, keeper
-        self._session = exchange.sessions[number]
+        self._session = exchange.add(number, link)
         self._ids = count(1)
         self._faults: list[tuple[int, Fault]] = []
         self._step = 0
         self._size = 1  # of the batch under way
-        self._trusted, self._ceiling = 1, MAX_BATCH
-        self._broken = False
+        self._trusted, self._ceiling, self._fitting = 1, MAX_BATCH, MAX_BATCH
+        self._broken = self._used = False
+
+    @property
+    def name(self) -> str | None:
+        """What the agent calls itself."""
+        return self._session.hello.name if self._session.hello else None
 
     def limit(self, scenario: Scenario) -> None:
         self._deadline, self._startup = scenario.deadline, scenario.startup
@@ -68,24 +79,23 @@ class RemotePlayer:
     def muster(self) -> None:
         """Wait for the agent's hello. Raises `Halt` if it dies or does not come in time."""
         self._revive()
-        due = time.monotonic() + (self._startup or inf)
-        while not (self._session.hello or self._session.forfeit):
-            if not self._exchange.serve(0.05):
-                self._check_alive()
-            if time.monotonic() > due:
-                self._session.fail(Lapse("hang", f"no hello within {self._startup:g} s"))
+        self._session.muster(self._startup, time.monotonic())
+        self._exchange.wait(self._number, self._check_alive)
         self._judge(missed=False)
 
     def capacity(self) -> int:
         """Batches grow as they succeed, because a hang costs a deadline for each match in one."""
         hello = self._session.hello
-        return min(self._trusted, self._ceiling, (hello and hello.batch) or 1)
+        return min(self._trusted, self._ceiling, self._fitting, (hello and hello.batch) or 1)
 
     def start(self, briefings: Briefings) -> Callable[[], object]:
         self._revive()
         self._briefings, self._size, self._step = briefings, len(briefings.seats), 0
+        listed = briefings.listed()
+        # Long candidate lists must not make the next batch's start too big to send.
+        self._fitting = max(1, MAX_FRAME // 2 // len(encode(listed[0])))
         allowance = self._startup and self._startup + (self._deadline or 0) * (self._size - 1)
-        self._ask(Start(next(self._ids), allowance, briefings.listed()))
+        self._ask(Start(next(self._ids), allowance, listed))
         return self._await
 
     def speak(self, views: Views) -> Callable[[], Ints]:
@@ -128,9 +138,13 @@ class RemotePlayer:
         return faults
 
     def _revive(self) -> None:
-        if self._broken and self._keeper:
+        """A forfeit that is still unjudged belongs to a batch that another player halted."""
+        forfeit = self._session.forfeit
+        broken = self._broken or (forfeit and forfeit.kind != "crash")
+        if self._keeper and self._used and (broken or self._keeper.exit_code() is not None):
             self._keeper.restart()
             self._session.disconnected()
+        self._used = True
         self._broken, self._session.forfeit = False, None
 
     def _allow(self, matches: Ints) -> float | None:

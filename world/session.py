@@ -28,8 +28,8 @@ class Lapse(NamedTuple):
 class Session:
     """Keeps one request in flight, so that a late reply can never answer a later question.
 
-    After `ask`, feed it `receive` and `tick` while it is `waiting`. Then there is a `reply`, or a
-    `forfeit`, or neither, and the agent gets the default for this request.
+    After `ask` or `muster`, feed it `receive` and `tick` while it is `waiting`. Then there is a
+    `reply`, or a `forfeit`, or neither, and the agent gets the default for this request.
     """
 
     def __init__(self, grace: float = 5.0) -> None:
@@ -40,6 +40,7 @@ class Session:
         self.lapses: list[Lapse] = []
         self.due = inf
         self.in_flight: int | None = None
+        self.waiting = False
         self._wanted: Request | None = None
         self._start: Start | None = None
         self._briefed = False
@@ -49,43 +50,52 @@ class Session:
         self._garbled: Lapse | None = None
 
     @property
-    def waiting(self) -> bool:
-        return self._wanted is not None
-
-    @property
     def behind(self) -> bool:
         return self._misses > 0
+
+    def muster(self, allowance: float | None, now: float) -> None:
+        """Wait for the agent's hello."""
+        self.waiting, self._wanted = not self.hello, None
+        self._asked_at, self.due = now, now + (allowance or inf)
 
     def ask(self, request: Request, now: float) -> list[Message]:
         if isinstance(request, Start):
             self._start, self._briefed = request, False
             self._misses = self._unexplained = 0
-        self._wanted, self._asked_at = request, now
+            self.lapses.clear()
+        self.waiting, self._wanted, self._asked_at = True, request, now
         self.due = now + (request.deadline or inf)
         self.reply = self._garbled = None
         return self._send()
 
     def receive(self, message: ToWorld) -> list[Message]:
-        match message:
-            case Reply() | Failed() if message.id == self.in_flight:
-                return self._answered(message)
-            case Reply() | Failed():
-                problem = f"reply {message.id} answers no open request (open: {self.in_flight})"
-                self._garbage(problem)
-                return [Error("garbage", problem)]
-            case Hello():
-                self._greeted(message)
-            case Error(code="flood"):
-                self.fail(Lapse("flood", message.message))
-                self.disconnected()
-            case Error():
-                self._garbage(message.message)
+        if isinstance(message, (Reply, Failed)):
+            # Any other id was asked of a process or a connection that has since been given up.
+            return self._answered(message) if message.id == self.in_flight else []
+        if isinstance(message, Hello):
+            self._greeted(message)
+        elif message.fatal:
+            if self.hello or message.code != "flood":
+                self.fail(Lapse("flood" if message.code == "flood" else "garbage", message.message))
+            self.disconnected()
+        elif self.hello:
+            self._garbled = Lapse("garbage", message.message)
+            self.lapses.append(self._garbled)
         return self._send()
 
+    def excuse(self, seconds: float) -> None:
+        """Stop the agent's clock for time that the host has lost."""
+        self.due += seconds
+        self._asked_at += seconds
+        self._missing_since += seconds
+
     def tick(self, now: float) -> None:
-        if self._wanted is None or now < self.due:
+        if not self.waiting or now < self.due:
             return
-        missed, self._wanted = self._wanted, None
+        missed, self.waiting, self._wanted = self._wanted, False, None
+        if missed is None or isinstance(missed, Start):
+            self.fail(self._garbled or self._silence(now - self._asked_at))
+            return
         if not self._misses:
             self._missing_since = self._asked_at
         self._misses += 1
@@ -95,18 +105,18 @@ class Session:
         else:
             self._unexplained += 1
         spell = now - self._missing_since
-        if isinstance(missed, Start) or (self._misses >= MISSES and spell >= self.grace):
+        if self._misses >= MISSES and spell >= self.grace:
             self.fail(self._garbled or self._silence(spell))
 
     def fail(self, lapse: Lapse) -> None:
-        self.forfeit, self._wanted = self.forfeit or lapse, None
+        self.forfeit, self.waiting, self._wanted = self.forfeit or lapse, False, None
 
     def settle(self) -> None:
         """At the end of a run, misses that are still open count as lateness."""
         self._explain("late", "no answer by the deadline")
 
     def disconnected(self) -> None:
-        self.hello = self.in_flight = None
+        self.hello = self.in_flight = self._garbled = None
 
     def _send(self) -> list[Message]:
         request = self._wanted if self._briefed else self._wanted and self._start
@@ -125,7 +135,7 @@ class Session:
             return []
         self._briefed = True
         if self._wanted and message.id == self._wanted.id:
-            self.reply, self._wanted, self._misses = message, None, 0
+            self.reply, self.waiting, self._wanted, self._misses = message, False, None, 0
             return []
         if message.id == start_id:  # a restarted agent has caught up
             return self._send()
@@ -134,14 +144,13 @@ class Session:
 
     def _greeted(self, hello: Hello) -> None:
         fresh = hello.last is None
-        if self.hello and self._unexplained:
-            self._explain(*(("exit", "restarted") if fresh else ("late", "lost its connection")))
+        if self.hello and self._start and fresh:
+            self._explain("exit", "restarted")
+        elif self.hello:
+            self._explain("late", "lost its connection")
         self._briefed = bool(self._start and hello.last and hello.last >= self._start.id)
         self.hello, self.in_flight = hello, None
-
-    def _garbage(self, problem: str) -> None:
-        self._garbled = Lapse("garbage", problem)
-        self.lapses.append(self._garbled)
+        self.waiting = self._wanted is not None
 
     def _explain(self, kind: FaultKind, detail: str) -> None:
         if self._unexplained:

@@ -1,7 +1,7 @@
 """A line-up of agents, alive and ready to play any number of runs."""
 
-import secrets
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, Literal, Self
 
@@ -9,15 +9,24 @@ import numpy as np
 
 from pursuit.agents.built_in import Recipe
 from pursuit.broker.broker import Broker
+from pursuit.broker.keys import Credentials, fresh_admission
 from pursuit.launching.loopback import Loopback
-from pursuit.launching.process import AgentProcess
-from pursuit.launching.serve import crew_of
-from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, is_member
+from pursuit.launching.pipes import PipedProcess
+from pursuit.launching.process import AgentProcess, Command
+from pursuit.launching.serve import InPython, crew_of, variables_for
+from pursuit.launching.specs import (
+    AgentSpec,
+    BuiltInSpec,
+    ClassSpec,
+    OutsideSpec,
+    PythonSpec,
+    is_member,
+)
 from pursuit.launching.warming import warm_up
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.world.compiled import Ints
 from pursuit.world.draw import draw
-from pursuit.world.exchange import Exchange
+from pursuit.world.exchange import Exchange, Link
 from pursuit.world.faults import Halt
 from pursuit.world.inline import InlinePlayer
 from pursuit.world.loop import Outcome, play_matches, play_runs
@@ -30,6 +39,7 @@ Transport = Literal["auto", "inline", "zmq"]
 AnyWatcher = Callable[[Any], None]
 """Gets each `Step`, or each `Round` of a two-predator game."""
 MEMBER = BuiltInSpec("member", "member")
+_FAREWELL = 1.0
 
 
 def lineup_for(scenario: Scenario, agent: AgentSpec) -> tuple[AgentSpec, ...]:
@@ -60,7 +70,7 @@ class Arena:
     """Launches `lineup`, whose first agent is the one under test. Close it when done.
 
     `members` are the players to brief with the team's secret, besides the built-in members. With
-    `echo`, what agents print goes to stderr.
+    `echo`, what agents print goes to stderr. Each `OutsideSpec` is reached through `outside`.
     """
 
     def __init__(
@@ -69,35 +79,48 @@ class Arena:
         transport: Transport = "auto",
         members: Sequence[int] = (),
         echo: bool = False,
+        outside: Link | None = None,
     ) -> None:
         self._lineup, self._echo = lineup, echo
         self._members = [n in members or is_member(spec) for n, spec in enumerate(lineup)]
-        self._remote: dict[int, RemotePlayer] = {}
+        self.remote: dict[int, RemotePlayer] = {}
         self.processes: dict[int, AgentProcess] = {}
         self._warm: set[Scenario] = set()
-        apart = [n for n, spec in enumerate(lineup) if _needs_process(spec, transport)]
+        self._exchange = Exchange()
+        apart = {n: one.command() for n, one in enumerate(lineup) if _needs_process(one, transport)}
         with ExitStack() as stack:
-            if apart:
-                self._launch(apart, stack)
+            self._launch(apart, stack)
             for number, spec in enumerate(lineup):
-                if number not in apart and not isinstance(spec, BuiltInSpec):
-                    exchange = Exchange(Loopback(crew_of(spec), number), [number])
-                    self._remote[number] = RemotePlayer(exchange, number, self._members[number])
+                if isinstance(spec, OutsideSpec):
+                    assert outside
+                    self._seat(number, outside)
+                elif number not in apart and isinstance(spec, ClassSpec | PythonSpec):
+                    self._seat(number, Loopback(crew_of(spec), number))
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind:
+            self._stack.close()
+        else:
+            self.close()
 
     def close(self) -> None:
-        self._stack.close()
+        """Users' agents get a moment to handle their last messages and leave."""
+        with self._stack:
+            leaving = [n for n in self.processes if not isinstance(self._lineup[n], BuiltInSpec)]
+            for number in leaving:
+                self.remote[number].dismiss()
+            due = time.monotonic() + _FAREWELL
+            for number in leaving:
+                self.processes.pop(number).await_exit(max(0, due - time.monotonic()))
 
     def muster(self, scenario: Scenario) -> None:
         """Make an agent that cannot even start an error, where `play` would score its forfeits."""
         self._players(scenario)
-        for number, player in self._remote.items():
+        for number, player in self.remote.items():
             try:
                 player.muster()
             except Halt as halt:
@@ -132,25 +155,30 @@ class Arena:
                 raise HostFault(f"run {run} is void: teammate {forfeit.player} failed: {forfeit}")
         return outcome
 
-    def _launch(self, players: Sequence[int], stack: ExitStack) -> None:
-        tokens = {number: secrets.token_urlsafe(16) for number in players}
-        broker = Broker(tokens)
-        stack.callback(broker.close)
-        exchange = Exchange(broker, players)
-        for number in players:
-            variables = {"PURSUIT_CONNECT": broker.address, "PURSUIT_TOKEN": tokens[number]}
-            process = AgentProcess(self._lineup[number].command(), variables, echo=False)
-            stack.callback(process.close)
-            self.processes[number] = process
-            self._remote[number] = RemotePlayer(exchange, number, self._members[number], process)
+    def _launch(self, commands: Mapping[int, Command], stack: ExitStack) -> None:
+        admission = fresh_admission(n for n, command in commands.items() if not command.stdio)
+        if admission.tokens:
+            broker = stack.enter_context(Broker(admission))
+        for number, command in commands.items():
+            if command.stdio:
+                piped = self.processes[number] = stack.enter_context(PipedProcess(command, number))
+                self._seat(number, piped)
+            else:
+                variables = variables_for(broker.address, Credentials(admission.tokens[number]))
+                self.processes[number] = stack.enter_context(AgentProcess(command, variables))
+                self._seat(number, broker)
+
+    def _seat(self, number: int, link: Link) -> None:
+        member, keeper = self._members[number], self.processes.get(number)
+        self.remote[number] = RemotePlayer(self._exchange, link, number, member, keeper)
 
     def _players(self, scenario: Scenario) -> list[Player]:
         if self.processes and scenario not in self._warm:
             warm_up(scenario, self._lineup)
             self._warm.add(scenario)
-        for player in self._remote.values():
+        for player in self.remote.values():
             player.limit(scenario)
-        return [self._remote.get(n) or self._inline(n, scenario) for n in range(len(self._lineup))]
+        return [self.remote.get(n) or self._inline(n, scenario) for n in range(len(self._lineup))]
 
     def _inline(self, number: int, scenario: Scenario) -> Player:
         spec = self._lineup[number]
@@ -160,6 +188,6 @@ class Arena:
 
 
 def _needs_process(spec: AgentSpec, transport: Transport) -> bool:
-    if transport == "auto":
-        return not isinstance(spec, BuiltInSpec | ClassSpec)
-    return transport == "zmq"
+    if not isinstance(spec, InPython):
+        return not isinstance(spec, OutsideSpec)
+    return transport == "zmq" or (transport == "auto" and isinstance(spec, PythonSpec))

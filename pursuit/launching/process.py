@@ -1,11 +1,13 @@
 """An agent's process, which cannot outlive its launcher."""
 
-import io
+import codecs
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
-from subprocess import DEVNULL, PIPE, STDOUT, Popen
+from collections.abc import Mapping
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
+from typing import IO, NamedTuple, Self
 
 from pursuit.protocols.errors import PursuitError
 
@@ -16,10 +18,18 @@ _TAIL = 4000
 _GUARD = "/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -9 0"
 
 
+class Command(NamedTuple):
+    """With `stdio` it speaks JSON lines. Without, it connects to a broker."""
+
+    argv: tuple[str, ...]
+    stdio: bool = False
+    folder: str | None = None
+
+
 class AgentProcess:
     """Runs `command` with `variables` set, and keeps the tail of what it prints."""
 
-    def __init__(self, command: Sequence[str], variables: Mapping[str, str], echo: bool) -> None:
+    def __init__(self, command: Command, variables: Mapping[str, str], echo: bool = False) -> None:
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -29,6 +39,12 @@ class AgentProcess:
         self._environment = {**defaults, **inherited, **variables}
         self._command, self.echo = command, echo
         self._launch()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @property
     def pid(self) -> int:
@@ -46,33 +62,48 @@ class AgentProcess:
         self.close()
         self._launch()
 
+    def await_exit(self, seconds: float | None) -> None:
+        with suppress(TimeoutExpired):
+            self._process.wait(seconds)
+
     def close(self) -> None:
-        self._guard.communicate()
+        # Not by closing its stdin: the agent may have stopped its whole group, the guard too.
+        if self._guard.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, 9)
+            self._guard.communicate()
         self._process.kill()
         self._process.wait()
+        self._reader.join(timeout=0.5)
 
     def _launch(self) -> None:
-        self._tail = ""
+        command, self._tail = self._command, ""
         self._guard = Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
         try:
             self._process = Popen(
-                self._command,
-                stdin=DEVNULL,
+                command.argv,
+                bufsize=0,
+                stdin=PIPE if command.stdio else DEVNULL,
                 stdout=PIPE,
-                stderr=STDOUT,
+                stderr=PIPE if command.stdio else STDOUT,
+                cwd=command.folder,
                 env=self._environment,
                 process_group=self._guard.pid,
             )
         except OSError as error:
             self._guard.communicate()
-            raise PursuitError(f"cannot run {self._command[0]}: {error.strerror}") from None
-        self._reader = threading.Thread(target=self._read, args=[self._process], daemon=True)
+            raise PursuitError(f"cannot run {command.argv[0]}: {error.strerror}") from None
+        printed = self._process.stderr or self._process.stdout
+        self._reader = threading.Thread(target=self._read, args=[printed], daemon=True)
         self._reader.start()
 
-    def _read(self, process: Popen[bytes]) -> None:
-        assert process.stdout
-        with io.TextIOWrapper(process.stdout, "utf-8", "replace") as output:
-            while line := output.readline(_TAIL):
-                self._tail = (self._tail + line)[-_TAIL:]
-                if self.echo:
-                    sys.stderr.write(line)
+    def _read(self, printed: IO[bytes]) -> None:
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with printed:
+            while chunk := printed.read(2**16):
+                self._note(decoder.decode(chunk))
+
+    def _note(self, text: str) -> None:
+        self._tail = (self._tail + text)[-_TAIL:]
+        if self.echo:
+            sys.stderr.write(text)

@@ -1,15 +1,21 @@
 """An agent's process. Run as a module, it skips the command line's imports."""
 
 import sys
+from math import inf
 
 from pursuit.agents.loading import load_class
 from pursuit.agents.responder import Crew, Individuals
-from pursuit.agents.sdk import serve
-from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, parse_agent
+from pursuit.agents.sdk import answer, reach, serve
+from pursuit.broker.keys import Credentials
+from pursuit.launching.pipes import Bridge, PipedProcess
+from pursuit.launching.process import AgentProcess
+from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, PythonSpec, parse_agent
 from pursuit.protocols.errors import PursuitError
 
+InPython = BuiltInSpec | ClassSpec | PythonSpec
 
-def crew_of(spec: AgentSpec) -> Crew:
+
+def crew_of(spec: InPython) -> Crew:
     if isinstance(spec, BuiltInSpec):
         from pursuit.agents.built_in import Batched, Recipe  # brings in Numba
 
@@ -19,9 +25,37 @@ def crew_of(spec: AgentSpec) -> Crew:
     return Individuals(load_class(spec.source, spec.class_name))
 
 
+def connect_agent(spec: AgentSpec, address: str, credentials: Credentials, patience: float) -> None:
+    """Play through the broker at `address`, with an agent of any kind, until the world is done."""
+    if isinstance(spec, InPython):
+        serve(crew_of(spec), address, credentials, patience)
+    elif (command := spec.command()).stdio:
+        with PipedProcess(command, player=0, echo=True) as piped:
+            bridge = Bridge(piped)
+            answer(bridge.hello, bridge.respond, address, credentials, patience)
+            bridge.dismiss()
+    else:
+        with AgentProcess(command, variables_for(address, credentials), echo=True) as process:
+            process.await_exit(None)
+            if code := process.exit_code():
+                raise PursuitError(f"the agent's command exited with code {code}")
+
+
+def variables_for(address: str, credentials: Credentials) -> dict[str, str]:
+    """The environment of a command that speaks ZeroMQ itself."""
+    variables = {
+        "PURSUIT_CONNECT": address,
+        "PURSUIT_TOKEN": credentials.token,
+        "PURSUIT_BROKER_KEY": credentials.broker_key,
+        "PURSUIT_PUBLIC_KEY": credentials.public_key,
+        "PURSUIT_SECRET_KEY": credentials.secret_key,
+    }
+    return {name: value for name, value in variables.items() if value}
+
+
 if __name__ == "__main__":
     try:
         # The launcher may be busy for long, and it takes this process with it when it goes.
-        serve(crew_of(parse_agent(sys.argv[1])), None, None, patience=float("inf"))
+        connect_agent(parse_agent(sys.argv[1]), *reach(), patience=inf)
     except PursuitError as error:
         sys.exit(str(error))

@@ -1,16 +1,32 @@
 """What `--agent` means."""
 
+# ruff: noqa: PTH113
+# Path.is_file raises on a name that is too long, as a command may well be.
+
 import re
+import shlex
+import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from os.path import abspath, expanduser, isfile
 from pathlib import Path
 
 from pursuit.agents.catalogue import BUILT_INS
+from pursuit.launching.process import Command
 from pursuit.protocols.errors import PursuitError, unknown
 
 _SERVE = sys.executable, "-P", "-m", "pursuit.launching.serve"
+_ENTRIES = "agent.py", "agent.js", "Agent.java", "run"  # what makes a folder an agent
+_RUNNERS = {
+    ".js": ("node",),
+    ".mjs": ("node",),
+    ".cjs": ("node",),
+    ".java": ("java",),
+    ".jar": ("java", "-jar"),
+    ".py": (sys.executable,),
+}
 
 
 @dataclass(frozen=True)
@@ -19,8 +35,8 @@ class BuiltInSpec:
     name: str
     options: tuple[tuple[str, str], ...] = ()
 
-    def command(self) -> list[str]:
-        return [*_SERVE, self.label]
+    def command(self) -> Command:
+        return Command((*_SERVE, self.label))
 
 
 @dataclass(frozen=True)
@@ -29,8 +45,8 @@ class PythonSpec:
     source: str  # a module's name, or the absolute path of a .py file
     class_name: str | None = None
 
-    def command(self) -> list[str]:
-        return [*_SERVE, ":".join(filter(None, (self.source, self.class_name)))]
+    def command(self) -> Command:
+        return Command((*_SERVE, ":".join(filter(None, (self.source, self.class_name)))))
 
 
 @dataclass(frozen=True)
@@ -40,29 +56,74 @@ class ClassSpec:
     label: str
     agent_class: type
 
-    def command(self) -> list[str]:
+    def command(self) -> Command:
         raise PursuitError(
             f"{self.label} needs a process: give its file, as 'FILE.py:{self.label}'"
         )
 
 
-AgentSpec = BuiltInSpec | PythonSpec | ClassSpec
+@dataclass(frozen=True)
+class CommandSpec:
+    """Any program. It speaks JSON lines with `stdio`, and ZeroMQ without."""
+
+    label: str
+    argv: tuple[str, ...]
+    stdio: bool = True
+    folder: str | None = None
+
+    def command(self) -> Command:
+        return Command(self.argv, self.stdio, self.folder)
+
+
+@dataclass(frozen=True)
+class ImageSpec:
+    label: str
+    image: str
+
+    def command(self) -> Command:
+        from pursuit.containers import image_command  # which itself names agents
+
+        return Command(tuple(image_command(self.image)), stdio=True)
+
+
+@dataclass(frozen=True)
+class OutsideSpec:
+    """A place kept open for an agent that someone else starts."""
+
+    label: str
+
+    def command(self) -> Command:
+        raise PursuitError(f"{self.label} connects by itself")
+
+
+AgentSpec = BuiltInSpec | PythonSpec | ClassSpec | CommandSpec | ImageSpec | OutsideSpec
 
 
 def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
-    """Paths are relative to `folder`."""
+    """Paths are relative to `folder`, where commands also run."""
     if isinstance(agent, type):
         return ClassSpec(agent.__name__, agent)
     name, _, rest = agent.partition(":")
     if name in BUILT_INS:
         return BuiltInSpec(agent, name, _options(agent, rest))
-    if file := re.fullmatch(r"(.+\.py)(?::(\w+))?", agent):
-        if not (path := folder / Path(file[1]).expanduser()).is_file():
-            raise PursuitError(f"there is no agent file {path}")
-        return PythonSpec(agent, str(path.resolve()), file[2])
+    if name == "docker" and rest:
+        return ImageSpec(agent, rest)
+    if name in ("cmd", "zmq") and rest:
+        return _command(agent, rest, folder, stdio=name == "cmd")
+    file = re.fullmatch(r"(.+\.py)(?::(\w+))?", agent)
+    if file and isfile(path := _located(file[1], folder)):
+        return PythonSpec(agent, str(path), file[2])
+    for entry in _ENTRIES if agent else ():
+        if isfile(path := _located(agent, folder) / entry):
+            return replace(parse_agent(f"./{entry}", path.parent), label=agent)
+    if isfile(_located(agent, folder)) or " " in agent.strip():
+        return _command(agent, agent, folder, stdio=True)
+    if file or "/" in agent or Path(agent).suffix in _RUNNERS:
+        raise PursuitError(f"there is no agent file {folder / (file[1] if file else agent)}")
     if re.fullmatch(r"\w+(\.\w+)*(:\w+)?", agent):
         package = name.partition(".")[0]
-        if find_spec(package) or PathFinder.find_spec(package, [str(Path.cwd())]):
+        found = find_spec(package) or PathFinder.find_spec(package, [str(Path.cwd())])
+        if found and (found.origin or package != name):  # a bare folder is no module
             return PythonSpec(agent, name, rest or None)
         if spec := _entry_point(agent):
             return spec
@@ -71,6 +132,28 @@ def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
 
 def is_member(spec: AgentSpec) -> bool:
     return isinstance(spec, BuiltInSpec) and BUILT_INS[spec.name].member
+
+
+def _located(word: str, folder: Path) -> Path:
+    # Links are not followed: a virtual environment's python is one.
+    return Path(abspath(folder / expanduser(word)))  # noqa: PTH100, PTH111
+
+
+def _command(label: str, text: str, folder: Path, stdio: bool) -> CommandSpec:
+    def is_file(word: str) -> bool:
+        return isfile(_located(word, folder))
+
+    try:
+        words = [text] if is_file(text) else shlex.split(text) or [text]
+    except ValueError as error:
+        raise PursuitError(f"cannot read the command {text!r}: {error}") from None
+    argv = [str(_located(word, folder)) if is_file(word) else word for word in words]
+    if is_file(words[0]):
+        argv[:0] = _RUNNERS.get(Path(words[0]).suffix, ())
+    if not shutil.which(argv[0]):
+        why = "it is not executable" if is_file(argv[0]) else "there is no such file or program"
+        raise PursuitError(f"cannot run {argv[0]} for the agent {label!r}: {why}")
+    return CommandSpec(label, tuple(argv), stdio, str(folder.resolve()))
 
 
 def _options(agent: str, text: str) -> tuple[tuple[str, str], ...]:

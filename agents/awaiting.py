@@ -1,0 +1,109 @@
+"""The SDK for agents whose methods are `async def`. The matches of a batch wait side by side."""
+
+import asyncio
+import inspect
+import time
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import zmq
+import zmq.asyncio
+from msgspec import structs
+
+from pursuit.agents.responder import Individuals, failure, hello_of, plain, respond, with_beliefs
+from pursuit.agents.sdk import reach
+from pursuit.broker.client import PATIENCE, News, Respond, Visit, dial
+from pursuit.broker.keys import Credentials
+from pursuit.protocols.messages import (
+    TO_AGENT,
+    Act,
+    Answer,
+    Choose,
+    Failed,
+    Finish,
+    Message,
+    Reply,
+    Speak,
+    Start,
+    decode,
+    encode,
+)
+
+
+async def run_agent_async(
+    agent_class: type,
+    connect: str | None = None,
+    token: str | None = None,
+    *,
+    key: Path | str | None = None,
+    patience: float = PATIENCE,
+) -> None:
+    """As `run_agent`, on the running event loop. Cancelling it leaves the match."""
+    await attend_async(Individuals(agent_class), *reach(connect, token, key), patience)
+
+
+async def attend_async(
+    crew: Individuals, address: str, credentials: Credentials, patience: float
+) -> None:
+    hello = structs.replace(hello_of(crew), token=credentials.token)
+    visit = Visit(address, hello, patience, time.monotonic())
+    with zmq.asyncio.Context() as context, dial(context, address, credentials) as socket:
+        outgoing: Message | None = visit.greeting()
+        while not visit.over:
+            if outgoing:
+                with suppress(zmq.Again):
+                    await socket.send(encode(outgoing), zmq.DONTWAIT)
+            try:
+                message = decode(TO_AGENT, await socket.recv())
+            except zmq.Again:
+                outgoing = visit.silence(time.monotonic())
+            else:
+                reply = await _respond(crew, message) if visit.is_news(message) else None
+                outgoing = visit.receive(message, reply)
+
+
+def blocking(crew: Individuals) -> Respond:
+    """For callers with no event loop. One loop serves every request, so tasks can span them."""
+    runner = asyncio.Runner()
+    weakref.finalize(crew, runner.close)
+    return lambda message: runner.run(_respond(crew, message))
+
+
+async def _respond(crew: Individuals, message: News) -> Reply | Failed | None:
+    try:
+        match message:
+            case Act():
+                moves = await _each(crew, "act", message.observations)
+                beliefs = crew.beliefs(message.observations) if message.watching else None
+                return with_beliefs(message, moves, beliefs)
+            case Speak():
+                return Reply(message.id, await _each(crew, "speak", message.observations))
+            case Choose():
+                return Reply(message.id, await _each(crew, "choose", message.histories))
+            case Start():
+                crew.create(message.briefings)
+                await _each(crew, "start", message.briefings)
+                return Reply(message.id)
+            case Finish():
+                await _each(crew, "finish", message.observations)
+                return None
+    except Exception as error:
+        return failure(message, error)
+    return respond(crew, message)
+
+
+async def _each(crew: Individuals, method: str, arguments: Sequence[Any]) -> list[Answer]:
+    async def call(argument: Any) -> Answer:
+        handler = getattr(crew.agents.get(argument.match), method, None)
+        result = handler(argument) if handler else None
+        return plain(await result if inspect.isawaitable(result) else result)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(call(argument)) for argument in arguments]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from errors.exceptions[0].__cause__
+    return [task.result() for task in tasks]
