@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core.caching import InTreeCacheLocator
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
@@ -34,6 +35,20 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """A kernel that is small and hot enough to copy into its callers."""
     return _compiled(function, _nrt=False, forceinline=True)
+
+
+def inner(function: F) -> F:
+    """A kernel that only other kernels call. It compiles far sooner, having no way in from Python.
+
+    Called from Python, as in a test, it runs as the plain function that it is.
+    """
+    jitable: F = register_jitable(_nrt=False, error_model="numpy")(function)
+    return jitable
+
+
+def spliced(function: F) -> F:
+    """A part of one long kernel, which is compiled with its caller and not a second time alone."""
+    return _compiled(function, _nrt=False, inline="always")
 
 
 def allocating(function: F) -> F:

@@ -5,12 +5,12 @@ import numpy as np
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.herding.beliefs import Readings, chances, with_language
 from pursuit.agents.herding.deciding import chooser_of, decide
-from pursuit.agents.herding.habits import HABITS
-from pursuit.agents.herding.inference import equipment_of, hear, watch
-from pursuit.agents.herding.lexicon import likeliest_values
-from pursuit.agents.herding.listening import Ear, book_of, symbol_to_say
+from pursuit.agents.herding.factored.habits import HABITS
+from pursuit.agents.herding.factored.knowledge import equipment_of, hear, watch
+from pursuit.agents.herding.factored.lexicon import likeliest_values
+from pursuit.agents.herding.factored.listening import Ear, book_of, symbol_to_say
+from pursuit.agents.herding.factored.plans import ROLE_SETS
 from pursuit.agents.herding.member import ROLES, SEATS
-from pursuit.agents.herding.plans import ROLE_SETS
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import NOWHERE

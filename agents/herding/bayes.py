@@ -6,7 +6,7 @@ from numba.typed import List
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.herding.beliefs import chances, with_language
 from pursuit.agents.herding.evidence import Past, past_of, remember
-from pursuit.agents.herding.filtering import (
+from pursuit.agents.herding.joint.filtering import (
     Model,
     capture_cell_of,
     model_of,
@@ -14,9 +14,9 @@ from pursuit.agents.herding.filtering import (
     role_of,
     updated,
 )
+from pursuit.agents.herding.joint.posterior import ANY, Posterior, prior, sample
 from pursuit.agents.herding.lists import lists_of
 from pursuit.agents.herding.member import ROLES, member_moves, mind_of
-from pursuit.agents.herding.posterior import ANY, Posterior, prior, sample
 from pursuit.agents.herding.routes import POLICIES
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.observation import Belief

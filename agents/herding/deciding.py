@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.agents.herding.footing import likely_level
-from pursuit.agents.herding.inference import Knowledge
+from pursuit.agents.herding.factored.footing import likely_level
+from pursuit.agents.herding.factored.knowledge import Knowledge
+from pursuit.agents.herding.factored.plans import ROLE_SETS
+from pursuit.agents.herding.factored.weights import fill, heaviest
 from pursuit.agents.herding.member import SEATS, Mind, moves_seeing, stands_back
 from pursuit.agents.herding.planning.planner import Planner, add_values, planner_of
-from pursuit.agents.herding.plans import ROLE_SETS
 from pursuit.agents.herding.routes import POLICIES, best_moves
-from pursuit.agents.herding.weights import fill, heaviest
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import MOVES
 from pursuit.world.chance import Key, Keys, pick, subkey, uniform
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, kernel, spliced
 
 _SAMPLES = 32  # of a plan and a prey cell, for each decision
 
@@ -52,7 +52,7 @@ def decide(mind: Mind, known: Knowledge, chooser: Chooser, views: Views, moves: 
         moves[row] = known.own_moves[match] = move
 
 
-@inlined
+@spliced
 def _value_moves(mind: Mind, known: Knowledge, chooser: Chooser, match: int, key: Key) -> None:
     """Sum over a systematic sample of plans, and for each of prey cells, in which repeats merge."""
     chances, prey = known.plans.chances[match], known.prey[match]
@@ -73,7 +73,7 @@ def _value_moves(mind: Mind, known: Knowledge, chooser: Chooser, match: int, key
                     _add_hypothesis(mind, known, chooser, match, role_set, capture_cell, weight)
 
 
-@inlined
+@spliced
 def _add_hypothesis(
     mind: Mind,
     known: Knowledge,
@@ -96,7 +96,7 @@ def _add_hypothesis(
         chooser.values[move] += weight * POLICIES[moves, move]
 
 
-@inlined
+@spliced
 def _search(mind: Mind, prey: Floats, predators: Ints, seat: int) -> int:
     """The moves towards where the prey would most likely be in sight."""
     router = mind.router

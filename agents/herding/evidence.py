@@ -12,7 +12,7 @@ from pursuit.agents.herding.member import SEATS
 from pursuit.agents.herding.routes import POLICIES
 from pursuit.world.batches import Views
 from pursuit.world.board import MOVES, NOWHERE, STAY
-from pursuit.world.compiled import Bools, Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Bools, Floats, Ints, inner, spliced
 from pursuit.world.physics import occupied
 from pursuit.world.speech import OFF_AIR
 
@@ -36,7 +36,7 @@ def past_of(matches: int, depth: int, messages: bool) -> Past:
     )
 
 
-@inlined
+@inner
 def remember(past: Past, views: Views, row: int) -> None:
     match, slot = views.matches[row], views.step % past.steps.shape[1]
     past.steps[match, slot] = views.step
@@ -46,14 +46,14 @@ def remember(past: Past, views: Views, row: int) -> None:
         past.heard[match, slot, seat] = views.heard[row, seat]
 
 
-@inlined
+@inner
 def recall(past: Past, match: int, step: int) -> int:
     """The slot that holds `step`, or NEVER if the agent was not shown it."""
     slot = step % past.steps.shape[1]
     return slot if step >= 0 and past.steps[match, slot] == step else NEVER
 
 
-@inlined
+@inner
 def fits_sight(in_sight: Bools, state: Ints, seat: int, prey: int) -> bool:
     """Whether the prey can be on this cell, given what `seat` itself sees of `state`."""
     if state[SEATS] != NOWHERE:
@@ -61,7 +61,7 @@ def fits_sight(in_sight: Bools, state: Ints, seat: int, prey: int) -> bool:
     return not (in_sight[state[seat], prey] or occupied(state[:SEATS], prey))
 
 
-@kernel
+@inner
 def explain(moved: Ints, slip: Floats, before: Ints, after: Ints, seat: int, fits: Floats) -> None:
     """Set `fits` to the chance, for each move that `seat` may have chosen, of where it ended."""
     for chosen in range(MOVES):
@@ -75,7 +75,7 @@ def explain(moved: Ints, slip: Floats, before: Ints, after: Ints, seat: int, fit
             fits[chosen] += slip[chosen, actual] * chance
 
 
-@inlined
+@spliced
 def _chance_taken(before: Ints, after: Ints, cell: int) -> float:
     """That a cell was occupied when a mover tried it. Nobody sees the order of the moves."""
     left = entered = False
@@ -90,7 +90,7 @@ def _chance_taken(before: Ints, after: Ints, cell: int) -> float:
     return 2 / 3 if left and entered else 0.5 * (left or entered)
 
 
-@inlined
+@inner
 def chance_of(moves: int, fits: Floats) -> float:
     """Of the outcome that `fits` explains, if the choice was uniform over a set of moves."""
     chance = 0.0
@@ -99,14 +99,14 @@ def chance_of(moves: int, fits: Floats) -> float:
     return chance
 
 
-@inlined
+@inner
 def prey_lands(moved: Ints, after: Ints, prey: int, move: int) -> int:
     """The prey moves last, so the predators block it where they ended."""
     cell = int(moved[prey, move])
     return prey if occupied(after[:SEATS], cell) else cell
 
 
-@inlined
+@inner
 def surrounded(moved: Ints, predators: Ints, cell: int) -> bool:
     held = 0
     for side in range(STAY):

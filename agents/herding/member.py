@@ -15,7 +15,7 @@ from pursuit.agents.herding.routes import Router, best_moves, distances, router_
 from pursuit.protocols.briefing import Rules
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES, NOWHERE, STAY, Board, board_of, distance, seen_from
-from pursuit.world.compiled import Bools, Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Bools, Floats, Ints, inlined, inner, kernel, spliced
 from pursuit.world.speech import NOTHING
 
 SEATS = 4
@@ -128,7 +128,7 @@ def moves_seeing(mind: Mind, predators: Ints, seat: int, prey: int, role: int, b
     return int(memo.turned_back[role, mirrored, answer & (2**MOVES - 1)])
 
 
-@inlined
+@inner
 def _position(memo: Memo, role: int, mirrored: int, cells: tuple[int, int, int, int]) -> int:
     """A number for the mover's cell and the set of the other three."""
     one, two = memo.turned[role, mirrored, cells[1]], memo.turned[role, mirrored, cells[2]]
@@ -139,7 +139,7 @@ def _position(memo: Memo, role: int, mirrored: int, cells: tuple[int, int, int, 
     return int(memo.turned[role, mirrored, cells[0]] * memo.triples + others)
 
 
-@kernel
+@inner
 def _solve_seeing(router: Router, turned: Ints, cells: tuple[int, int, int, int], goal: int) -> int:
     # The standard position is what gets solved, so an answer never depends on who asked first.
     for cell in range(len(turned)):
@@ -187,7 +187,7 @@ def report_chance(mind: Mind, speaker: int, report: int, prey: int) -> float:
     return mind.message_noise / 4 * (distance(mind.board, prey, report) == 1)
 
 
-@inlined
+@spliced
 def _credible(mind: Mind, speaker: int, report: int) -> bool:
     total = 0.0
     for move in range(MOVES):

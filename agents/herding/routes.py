@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES, STAY, board_of
-from pursuit.world.compiled import Floats, inlined, kernel
+from pursuit.world.compiled import Floats, inner, kernel, spliced
 
 DISCOUNT = 0.95
 TIE = 1e-5
@@ -82,7 +82,7 @@ def best_moves(router: Router, start: int) -> int:
             return moves
 
 
-@inlined
+@inner
 def _slipped(
     noise: float, around: Floats, sides: Cells, cell: int
 ) -> tuple[float, float, float, float]:
@@ -99,7 +99,7 @@ def _slipped(
     )
 
 
-@inlined
+@spliced
 def _prepare(router: Router) -> int:
     """Start each cell at the value of staying there for ever. Returns the richest."""
     richest = 0
@@ -114,7 +114,7 @@ def _prepare(router: Router) -> int:
     return richest
 
 
-@inlined
+@spliced
 def _sweep(router: Router, centre: int) -> float:
     """Improve every value, in the direction in which value flows. Returns the largest gain."""
     gain = 0.0
@@ -137,13 +137,13 @@ def _sweep(router: Router, centre: int) -> float:
     return gain
 
 
-@inlined
+@inner
 def _larger(one: float, other: float) -> float:
     # One instruction, which `max` is not: it has to care for NaN.
     return one if one > other else other
 
 
-@inlined
+@spliced
 def _certain_moves(router: Router, start: int, error: float) -> int:
     """The best moves, if values that are up to `error` too low can tell them."""
     onward = _slipped(router.noise, router.entering, router.sides, start)

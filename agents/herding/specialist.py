@@ -94,9 +94,6 @@ def _act(mind: Mind, orders: Orders, views: Views, reports: Ints, moves: Ints) -
     for row in range(len(moves)):
         match, state = views.matches[row], views.states[row]
         seat, role = orders.seats[match], orders.roles[match]
-        if state[SEATS] == NOWHERE:
-            read_reports(
-                mind.board, orders.languages, match, state, seat, views.heard[row], reports
-            )
+        read_reports(mind.board, orders.languages, match, state, seat, views.heard[row], reports)
         best = member_moves(mind, state, seat, orders.capture_cells[match], role, reports)
         moves[row] = pick(POLICIES[best], uniform(orders.keys[match], views.step))

@@ -19,12 +19,16 @@ from pursuit.agents.herding.evidence import (
     remember,
     surrounded,
 )
-from pursuit.agents.herding.footing import Footing, feel, footing_of, likely_level
-from pursuit.agents.herding.habits import ANY_MOVE, Habits, chance_of_move, credit, habits_of
-from pursuit.agents.herding.listening import Ear, ear_of, listen
-from pursuit.agents.herding.lists import lists_of
-from pursuit.agents.herding.member import ROLES, SEATS, Mind, mind_of, stands_back
-from pursuit.agents.herding.plans import (
+from pursuit.agents.herding.factored.footing import Footing, feel, footing_of, likely_level
+from pursuit.agents.herding.factored.habits import (
+    ANY_MOVE,
+    Habits,
+    chance_of_move,
+    credit,
+    habits_of,
+)
+from pursuit.agents.herding.factored.listening import Ear, ear_of, listen
+from pursuit.agents.herding.factored.plans import (
     ROLE_SETS,
     Plans,
     add_evidence,
@@ -32,11 +36,19 @@ from pursuit.agents.herding.plans import (
     conclude,
     plans_of,
 )
-from pursuit.agents.herding.tracking import add_old_news, flee, foresee, look, note_who_speaks
-from pursuit.agents.herding.weights import copy, fill, heaviest, normalise
+from pursuit.agents.herding.factored.tracking import (
+    add_old_news,
+    flee,
+    foresee,
+    look,
+    note_who_speaks,
+)
+from pursuit.agents.herding.factored.weights import copy, fill, heaviest, normalise
+from pursuit.agents.herding.lists import lists_of
+from pursuit.agents.herding.member import ROLES, SEATS, Mind, mind_of, stands_back
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import MOVES, NOWHERE, STAY
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, kernel, spliced
 from pursuit.world.speech import OFF_AIR
 
 USUAL_NOISE = 0.2
@@ -104,7 +116,7 @@ def watch(mind: Mind, known: Knowledge, views: Views, tracking: bool) -> None:
         remember(known.past, views, row)
 
 
-@inlined
+@spliced
 def _follow(
     mind: Mind, known: Knowledge, match: int, before: Ints, heard: Ints, after: Ints, caught: bool
 ) -> None:
@@ -121,7 +133,7 @@ def _follow(
     flee(moved, footing.prey_moves[level], before, after, prey, known.spare[0])
 
 
-@inlined
+@spliced
 def _weigh_moves(
     mind: Mind, known: Knowledge, match: int, before: Ints, after: Ints, slip: Floats, told: bool
 ) -> float:
@@ -169,7 +181,7 @@ def _weigh_moves(
     return any_plan
 
 
-@inlined
+@spliced
 def _learn_habits(
     mind: Mind, known: Knowledge, match: int, before: Ints, after: Ints, slip: Floats, told: bool
 ) -> None:

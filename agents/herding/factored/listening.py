@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.agents.herding.lexicon import (
+from pursuit.agents.herding.factored.lexicon import (
     Lexicon,
     add_symbols,
     forget,
@@ -17,11 +17,11 @@ from pursuit.agents.herding.lexicon import (
     read,
     reconcile,
 )
+from pursuit.agents.herding.factored.weights import copy, fill, heaviest, normalise, total
 from pursuit.agents.herding.lists import Lists, language_of
 from pursuit.agents.herding.member import SEATS
-from pursuit.agents.herding.weights import copy, fill, heaviest, normalise, total
 from pursuit.world.board import MOVES, STAY, Board, distance, seen_from
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, inner, spliced
 from pursuit.world.speech import OFF_AIR, meaning_of, symbol_for
 
 _LISTED = 0.9  # the chance that a list holds the truth
@@ -56,12 +56,12 @@ def ear_of(board: Board, lists: Lists, noise: float) -> Ear:
     )
 
 
-@inlined
+@inner
 def book_of(match: int, relative: int) -> int:
     return 2 * match + relative
 
 
-@kernel
+@spliced
 def listen(ear: Ear, match: int, speakers: Ints, symbols: Ints, prey: Floats) -> None:
     """Weigh the languages by one step's symbols, and leave in `prey` where they put it.
 
@@ -95,7 +95,7 @@ def listen(ear: Ear, match: int, speakers: Ints, symbols: Ints, prey: Floats) ->
     normalise(prey)
 
 
-@kernel
+@spliced
 def _allow_for_change(ear: Ear, match: int) -> None:
     languages, listed = ear.languages[match], ear.lists.protocols
     unknown = listed + 2
@@ -109,7 +109,7 @@ def _allow_for_change(ear: Ear, match: int) -> None:
     languages[unknown] += _CHANGE
 
 
-@kernel
+@spliced
 def _hear_listed(
     ear: Ear, match: int, protocol: int, speaker: int, symbol: int, cells: Ints, trial: Floats
 ) -> None:
@@ -121,7 +121,7 @@ def _hear_listed(
         trial[index] *= (1 - _GARBAGE) * chance + _GARBAGE / len(ear.cells)
 
 
-@kernel
+@spliced
 def _hear_learned(
     ear: Ear, match: int, relative: int, speaker: int, symbol: int, trial: Floats
 ) -> None:
@@ -142,7 +142,7 @@ def _hear_learned(
     learn(ear.lexicon, book, symbol, support)
 
 
-@kernel
+@spliced
 def symbol_to_say(ear: Ear, match: int, speaker: int, prey: int) -> int:
     """The team's symbol for the prey's cell, or OFF_AIR while it might well mislead."""
     lists, languages, votes = ear.lists, ear.languages[match], ear.values

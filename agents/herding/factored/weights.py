@@ -1,21 +1,21 @@
 """Small operations on vectors of weights, which allocate nothing and compile quickly."""
 
-from pursuit.world.compiled import Floats, kernel
+from pursuit.world.compiled import Floats, inner
 
 
-@kernel
+@inner
 def fill(weights: Floats, value: float) -> None:
     for index in range(len(weights)):
         weights[index] = value
 
 
-@kernel
+@inner
 def copy(source: Floats, weights: Floats) -> None:
     for index in range(len(weights)):
         weights[index] = source[index]
 
 
-@kernel
+@inner
 def total(weights: Floats) -> float:
     summed = 0.0
     for index in range(len(weights)):
@@ -23,7 +23,7 @@ def total(weights: Floats) -> float:
     return summed
 
 
-@kernel
+@inner
 def normalise(weights: Floats) -> None:
     """Scale to a sum of 1. Weights that are all zero become equal."""
     summed = total(weights)
@@ -35,7 +35,7 @@ def normalise(weights: Floats) -> None:
         weights[index] *= scale
 
 
-@kernel
+@inner
 def heaviest(weights: Floats) -> int:
     best = 0
     for index in range(len(weights)):

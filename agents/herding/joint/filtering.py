@@ -14,9 +14,9 @@ from pursuit.agents.herding.evidence import (
     recall,
     surrounded,
 )
+from pursuit.agents.herding.joint.posterior import ANY, Posterior, normalised, prior, relinked
 from pursuit.agents.herding.lists import Lists, language_of
 from pursuit.agents.herding.member import ROLES, SEATS, Mind, member_moves, report_chance
-from pursuit.agents.herding.posterior import ANY, Posterior, normalised, prior, relinked
 from pursuit.agents.herding.specialist import read_reports
 from pursuit.world.batches import Views
 from pursuit.world.board import MOVES, NOWHERE

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pursuit.agents.herding.factored.weights import fill
 from pursuit.agents.herding.lists import Lists
 from pursuit.agents.herding.member import ROLES, SEATS, stands_back
-from pursuit.agents.herding.weights import fill
 from pursuit.world.board import Board
-from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.world.compiled import Floats, Ints, spliced
 
 ROLE_SETS: Ints = np.array(list(permutations(range(ROLES))))
 """[role set, seat]"""
@@ -52,7 +52,7 @@ def _prior(listed: Ints) -> Floats:
     return prior
 
 
-@kernel
+@spliced
 def add_evidence(
     board: Board, plans: Plans, match: int, prey: int, weight: float, moves: Floats
 ) -> float:
@@ -80,7 +80,7 @@ def add_evidence(
     return chance
 
 
-@kernel
+@spliced
 def conclude(plans: Plans, match: int, any_plan: float, trapped: int, caught: bool) -> None:
     """Take in and clear the evidence, to which `any_plan` adds alike for all plans.
 
@@ -97,7 +97,7 @@ def conclude(plans: Plans, match: int, any_plan: float, trapped: int, caught: bo
     _allow_for_change(plans, match, 1 / summed)
 
 
-@kernel
+@spliced
 def _take_margins(plans: Plans, match: int, scale: float) -> None:
     fill(plans.role_sets[match], 0.0)
     fill(plans.capture_cells[match], 0.0)
@@ -110,7 +110,7 @@ def _take_margins(plans: Plans, match: int, scale: float) -> None:
         plans.role_sets[match, role_set] = summed
 
 
-@kernel
+@spliced
 def _allow_for_change(plans: Plans, match: int, scale: float) -> None:
     chances = plans.chances[match]
     old_cells, new_cells = plans.capture_cells[match], plans.prior_capture_cells[match]
@@ -122,7 +122,7 @@ def _allow_for_change(plans: Plans, match: int, scale: float) -> None:
             chances[role_set, cell] = kept + _CHANGE * changed
 
 
-@kernel
+@spliced
 def chance_of_role(plans: Plans, match: int, seat: int, role: int) -> float:
     chance = 0.0
     for role_set in range(len(ROLE_SETS)):

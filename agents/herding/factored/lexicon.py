@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pursuit.agents.herding.weights import fill, normalise
-from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.agents.herding.factored.weights import fill, normalise
+from pursuit.world.compiled import Floats, Ints, inner, kernel, spliced
 
 GUESSES = 12
 _SUREST = 1e6  # the odds beyond which a mistake would take too long to undo
@@ -39,7 +39,7 @@ def lexicon_of(books: int, area: int) -> Lexicon:
 
 
 def likeliest_values(lexicon: Lexicon, book: int) -> tuple[Ints, Floats]:
-    """Each symbol's likeliest value, and its chance, which is 0 if it was never heard: [1, symbol]."""
+    """[1, symbol]: the likeliest value, and its chance, or 0 for a symbol never heard."""
     chances = np.empty((len(lexicon.ratios),) * 2)
     _read_all(lexicon, book, chances)
     heard = lexicon.sizes[book] > 0
@@ -52,14 +52,14 @@ def _read_all(lexicon: Lexicon, book: int, chances: Floats) -> None:
         read(lexicon, book, symbol, chances[symbol])
 
 
-@kernel
+@spliced
 def forget(lexicon: Lexicon, book: int) -> None:
     for symbol in range(lexicon.sizes.shape[1]):
         lexicon.sizes[book, symbol] = 0
     fill(lexicon.claimed[book], 0.0)
 
 
-@kernel
+@inner
 def read(lexicon: Lexicon, book: int, symbol: int, chances: Floats) -> None:
     """Set `chances` to that of each value being the symbol's."""
     claimed = lexicon.claimed[book]
@@ -72,7 +72,7 @@ def read(lexicon: Lexicon, book: int, symbol: int, chances: Floats) -> None:
     normalise(chances)
 
 
-@kernel
+@spliced
 def add_symbols(lexicon: Lexicon, book: int, value: int, weight: float, votes: Floats) -> None:
     """Add to `votes` the chance of each symbol being the value's, times `weight`."""
     share = weight / (1 + lexicon.claimed[book, value])
@@ -82,7 +82,7 @@ def add_symbols(lexicon: Lexicon, book: int, value: int, weight: float, votes: F
                 votes[symbol] += share * lexicon.claims[book, symbol, guess]
 
 
-@kernel
+@spliced
 def learn(lexicon: Lexicon, book: int, symbol: int, support: Floats) -> None:
     """Take in one hearing, which makes each value `1 + support` times as likely."""
     values, kept = lexicon.values[book, symbol], lexicon.support[book, symbol]
@@ -104,7 +104,7 @@ def learn(lexicon: Lexicon, book: int, symbol: int, support: Floats) -> None:
     _claim(lexicon, book, symbol, _unclaimed(lexicon.claimed[book]))
 
 
-@kernel
+@spliced
 def _insert(values: NDArray[np.int16], kept: Floats, size: int, value: int, support: float) -> int:
     """Keep the best guesses, best first. Returns how many there are."""
     place = size
@@ -117,7 +117,7 @@ def _insert(values: NDArray[np.int16], kept: Floats, size: int, value: int, supp
     return min(size + 1, GUESSES)
 
 
-@kernel
+@spliced
 def reconcile(lexicon: Lexicon, book: int) -> None:
     """One round of belief propagation."""
     unclaimed = _unclaimed(lexicon.claimed[book])
@@ -126,7 +126,7 @@ def reconcile(lexicon: Lexicon, book: int) -> None:
             _claim(lexicon, book, symbol, unclaimed)
 
 
-@kernel
+@inner
 def _unclaimed(claimed: Floats) -> float:
     """About how many values are still free. At least 1, which keeps the claims finite."""
     free = 1.0
@@ -135,7 +135,7 @@ def _unclaimed(claimed: Floats) -> float:
     return free
 
 
-@kernel
+@inner
 def _claim(lexicon: Lexicon, book: int, symbol: int, unclaimed: float) -> None:
     values, support = lexicon.values[book, symbol], lexicon.support[book, symbol]
     claims, claimed, open_to_it = (

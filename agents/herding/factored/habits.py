@@ -10,7 +10,7 @@ import numpy as np
 from pursuit.agents.herding.evidence import chance_of
 from pursuit.agents.herding.member import SEATS, Mind, moves_seeing, post
 from pursuit.world.board import MOVES, STAY, Board, distance
-from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.world.compiled import Floats, Ints, inner, spliced
 
 HABITS = {
     "specialist": (8.0, 4.0),  # the paper's member
@@ -38,7 +38,7 @@ def habits_of(matches: int) -> Habits:
     return Habits(np.tile(_PRIOR, (matches, SEATS, 1, 1)), np.empty(_COUNT))
 
 
-@kernel
+@inner
 def chance_of_move(
     mind: Mind,
     habits: Habits,
@@ -50,7 +50,7 @@ def chance_of_move(
     fits: Floats,
     exact: bool,
 ) -> float:
-    """Of the outcome that `fits` explains. Unless `exact`, no route is planned for the specialist."""
+    """Of the outcome that `fits` explains. Unless `exact`, the specialist's route is direct."""
     board, cell, prey = mind.board, state[seat], state[SEATS]
     direct = _towards(board, cell, post(board, role, back, prey))
     sets = (
@@ -70,7 +70,7 @@ def chance_of_move(
     return chance / moves
 
 
-@kernel
+@spliced
 def credit(habits: Habits, match: int, seat: int, blind: int) -> None:
     """Share the move of the last `chance_of_move` among the habits: a step of online EM."""
     counts, explained = habits.counts[match, seat, blind], 0.0
@@ -82,7 +82,7 @@ def credit(habits: Habits, match: int, seat: int, blind: int) -> None:
             counts[habit] = faded + habits.chances[habit] / explained
 
 
-@kernel
+@inner
 def _towards(board: Board, cell: int, goal: int) -> int:
     moves, apart = 0, distance(board, cell, goal)
     for move in range(STAY):

@@ -1,10 +1,10 @@
 """Where the prey is: a chance for each cell, carried from step to step."""
 
 from pursuit.agents.herding.evidence import fits_sight, prey_lands
+from pursuit.agents.herding.factored.weights import copy, fill, normalise
 from pursuit.agents.herding.member import SEATS
-from pursuit.agents.herding.weights import copy, fill, normalise
 from pursuit.world.board import MOVES, NOWHERE, STAY
-from pursuit.world.compiled import Bools, Floats, Ints, kernel
+from pursuit.world.compiled import Bools, Floats, Ints, inner, spliced
 from pursuit.world.physics import blocked_sides, occupied
 from pursuit.world.speech import NOTHING, OFF_AIR
 
@@ -12,7 +12,7 @@ _LOST = 0.001  # the chance a step that the track is wrong altogether
 _MISSED = 0.01  # the chance that a teammate speaks or keeps silent against what it sees
 
 
-@kernel
+@inner
 def look(in_sight: Bools, state: Ints, seat: int, prey: Floats) -> None:
     """Keep only the cells that agree with what `seat` itself sees."""
     for cell in range(len(prey)):
@@ -20,9 +20,9 @@ def look(in_sight: Bools, state: Ints, seat: int, prey: Floats) -> None:
     normalise(prey)
 
 
-@kernel
+@spliced
 def note_who_speaks(in_sight: Bools, speakers: Ints, heard: Ints, prey: Floats) -> None:
-    """In any language, a symbol says that its sender sees the prey, and silence that it does not."""
+    """In any language, a symbol says that its sender sees the prey, and silence denies it."""
     for seat in range(SEATS):
         if heard[seat] != OFF_AIR:
             for cell in range(len(prey)):
@@ -31,7 +31,7 @@ def note_who_speaks(in_sight: Bools, speakers: Ints, heard: Ints, prey: Floats) 
     normalise(prey)
 
 
-@kernel
+@spliced
 def foresee(moved: Ints, prey_moves: Floats, before: Ints, after: Ints, prey: Floats) -> None:
     """Weigh where the prey was by where it could not be, and by where it was seen next."""
     for cell in range(len(prey)):
@@ -46,7 +46,7 @@ def foresee(moved: Ints, prey_moves: Floats, before: Ints, after: Ints, prey: Fl
     normalise(prey)
 
 
-@kernel
+@spliced
 def flee(
     moved: Ints, prey_moves: Floats, before: Ints, after: Ints, prey: Floats, spare: Floats
 ) -> None:
@@ -61,7 +61,7 @@ def flee(
     copy(spare, prey)
 
 
-@kernel
+@spliced
 def add_old_news(moved: Ints, news: Floats, age: int, prey: Floats, spare: Floats) -> None:
     """Weigh the prey's cells by `news` of where it was `age` steps ago. This spoils `news`."""
     for _ in range(age):

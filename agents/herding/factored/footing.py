@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pursuit.agents.herding.evidence import explain
-from pursuit.agents.herding.weights import normalise
+from pursuit.agents.herding.factored.weights import normalise
 from pursuit.world.board import MOVES
-from pursuit.world.compiled import Floats, Ints, kernel
+from pursuit.world.compiled import Floats, Ints, inner, spliced
 from pursuit.world.motion import prey_policies, slipping
 
 _LEVELS = 21
@@ -35,7 +35,7 @@ def _tables(*levels: float) -> tuple[Floats, Floats]:
     return slips, np.array([prey_policies("fleeing", slip) @ slip for slip in slips])
 
 
-@kernel
+@inner
 def likely_level(footing: Footing, match: int) -> int:
     mean = 0.0
     for level in range(len(footing.slips)):
@@ -43,7 +43,7 @@ def likely_level(footing: Footing, match: int) -> int:
     return int(mean + 0.5)
 
 
-@kernel
+@spliced
 def feel(
     footing: Footing, moved: Ints, match: int, before: Ints, after: Ints, seat: int, move: int
 ) -> None:
