@@ -21,6 +21,9 @@ Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 F = TypeVar("F", bound=Callable[..., Any])
 
+# No kernel is passed around as a value, which is all that the C wrapper would be for.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
 _IMPORT = re.compile(r"^from (pursuit\.[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -42,7 +45,7 @@ def inner(function: F) -> F:
 
     Called from Python, as in a test, it runs as the plain function that it is.
     """
-    jitable: F = register_jitable(_nrt=False, error_model="numpy")(function)
+    jitable: F = register_jitable(_nrt=False, **_OPTIONS)(function)
     return jitable
 
 
@@ -64,7 +67,7 @@ def _compiled(function: F, **options: bool) -> F:
     users_locators = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
     try:
-        compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        compiler = numba.njit(cache=True, nogil=True, **_OPTIONS, **options)
         compiled: F = compiler(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = users_locators

@@ -32,6 +32,8 @@ MOST_WEIGHTS = 2**21
 class Bayes(BatchAgent):
     """Stays off the air, and plays the missing member under a candidate from its posterior."""
 
+    batch = 128  # at the limit, a match starts with 8 MB of weights
+
     def __init__(self, briefings: Briefings) -> None:
         super().__init__(briefings)
         rules, matches = briefings.rules, len(briefings.seats)
@@ -40,8 +42,6 @@ class Bayes(BatchAgent):
         self._model = model_of(mind_of(rules), physics_of(rules), self._lists, briefings.seats)
         self._past = past_of(matches, 1, rules.messages)
         self._posteriors = _priors(matches, plans)
-        # Loaded now, so that the first watched step is no slower than the others.
-        _posterior_of(self._posteriors, 0)
 
     def act(self, views: Views) -> Ints:
         moves = np.empty(len(views.matches), np.int64)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pursuit.agents.herding.factored.weights import fill, normalise
+from pursuit.agents.herding.factored.weights import fill, heaviest, normalise
 from pursuit.world.compiled import Floats, Ints, inner, kernel, spliced
 
 GUESSES = 12
@@ -40,16 +40,19 @@ def lexicon_of(books: int, area: int) -> Lexicon:
 
 def likeliest_values(lexicon: Lexicon, book: int) -> tuple[Ints, Floats]:
     """[1, symbol]: the likeliest value, and its chance, or 0 for a symbol never heard."""
-    chances = np.empty((len(lexicon.ratios),) * 2)
-    _read_all(lexicon, book, chances)
-    heard = lexicon.sizes[book] > 0
-    return chances.argmax(axis=1)[None], (chances.max(axis=1) * heard)[None]
+    shape = 1, len(lexicon.ratios)
+    values, chances = np.zeros(shape, np.int64), np.zeros(shape)
+    _read_all(lexicon, book, values[0], chances[0])
+    return values, chances
 
 
 @kernel
-def _read_all(lexicon: Lexicon, book: int, chances: Floats) -> None:
-    for symbol in range(len(chances)):
-        read(lexicon, book, symbol, chances[symbol])
+def _read_all(lexicon: Lexicon, book: int, values: Ints, chances: Floats) -> None:
+    for symbol in range(len(values)):
+        if lexicon.sizes[book, symbol] > 0:
+            read(lexicon, book, symbol, lexicon.ratios)
+            values[symbol] = heaviest(lexicon.ratios)
+            chances[symbol] = lexicon.ratios[values[symbol]]
 
 
 @spliced
