@@ -1,6 +1,7 @@
 """Beliefs come from untrusted agents: only what fits the game is kept."""
 
 from heapq import nlargest
+from math import isfinite
 
 from pursuit.protocols.language import REFERENCES
 from pursuit.protocols.observation import Belief
@@ -22,6 +23,8 @@ def fitted(belief: Belief, area: int, protocols: int) -> Published:
             kept.malformed.append(f"{part} has {len(values):,} entries, not {length}")
         elif part == "meanings" and max(values) >= area:
             kept.malformed.append(f"meanings names cell {max(values)}, of {area}")
+        elif part != "meanings" and not (min(values) >= 0 and isfinite(sum(values))):
+            kept.malformed.append(f"{part} holds something other than chances")
         else:
             setattr(kept, part, values)
     if team := belief.team:

@@ -10,10 +10,13 @@ import msgpack
 import msgspec
 from msgspec import Meta, Struct
 
+from pursuit.protocols.grid import Grid
+
 FORMAT = 1
 SEATS = 4
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Chance = Annotated[float, Meta(ge=0, le=1.01)]
 Side = Annotated[int, Meta(ge=3, le=256)]
 Seat = Annotated[int, Meta(ge=0, lt=SEATS)]
 PER_SEAT = Meta(min_length=SEATS, max_length=SEATS)
@@ -47,22 +50,37 @@ class Header(Struct, kw_only=True, tag="pursuit-recording"):
     delay: Count
     seat: Seat
     agents: Annotated[list[str | None], PER_SEAT]
+    members: Annotated[list[bool], PER_SEAT]  # who was briefed with the team's secret
     setup: Setup
     start: State
     starts_captured: bool
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.width, self.height)
+
+    def in_sight(self, predator: int, cell: int) -> bool:
+        grid = self.grid
+        return (
+            self.sight is None or grid.distance(grid.cell(predator), grid.cell(cell)) <= self.sight
+        )
+
+    def sees(self, state: list[int]) -> list[bool]:
+        """Per seat, whether the prey is in its sight."""
+        return [self.in_sight(predator, state[SEATS]) for predator in state[:SEATS]]
 
 
 class Published(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A `Belief`, without the parts that did not fit the game: `malformed` says what they were."""
 
-    prey: list[float] | None = None
-    capture_cell: list[float] | None = None
-    role: list[float] | None = None
-    reference: list[float] | None = None
-    protocol: list[float] | None = None
+    prey: list[Chance] | None = None
+    capture_cell: list[Chance] | None = None
+    role: list[Chance] | None = None
+    reference: list[Chance] | None = None
+    protocol: list[Chance] | None = None
     meanings: list[Annotated[int, Meta(ge=-1, lt=2**31)]] | None = None
-    confidence: list[float] | None = None
-    team: dict[str, float] | None = None
+    confidence: list[Chance] | None = None
+    team: dict[str, Chance] | None = None
     malformed: list[str] = []
 
 
@@ -84,7 +102,6 @@ class Turn(Struct, kw_only=True, omit_defaults=True, gc=False, tag="step"):
 
     setup: Setup | None = None  # only where it changes
     before: State
-    sees: Annotated[list[bool], PER_SEAT]
     said: Symbols | None = None
     aired: Symbols | None = None
     heard: Annotated[list[Symbols], PER_SEAT] | None = None

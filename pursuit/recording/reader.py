@@ -35,7 +35,7 @@ class Recording:
 
     @property
     def grid(self) -> Grid:
-        return Grid(self.header.width, self.header.height)
+        return self.header.grid
 
     @property
     def score(self) -> int | None:
@@ -73,7 +73,7 @@ class Recording:
     @cached_property
     def sees(self) -> NDArray[np.bool_]:
         """[step, seat]: whether the prey was in sight."""
-        return self._column("sees", SEATS).astype(bool)
+        return np.array([self.header.sees(t.before) for t in self.turns], bool).reshape(-1, SEATS)
 
     @cached_property
     def said(self) -> Ints:

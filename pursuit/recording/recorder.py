@@ -7,6 +7,7 @@ from io import BytesIO
 import numpy as np
 from msgspec import structs
 
+from pursuit.agents.catalogue import BUILT_INS
 from pursuit.protocols.errors import PursuitError
 from pursuit.recording.beliefs import fitted
 from pursuit.recording.entries import FORMAT, SEATS, End, Header, Mishap, Setup, Turn, packed
@@ -50,7 +51,8 @@ class Recorder:
     """Follows `run` in whatever batch it is played, and starts afresh if it is played again.
 
     `agents` are the players' labels, from the one under test on; the scenario's own team needs
-    none. Each step is passed on to `watcher`.
+    none. `members` are the players briefed with the team's secret, besides the built-in members.
+    Each step is passed on to `watcher`.
     """
 
     def __init__(
@@ -61,11 +63,11 @@ class Recorder:
         agents: Sequence[str],
         sinks: Sequence[Sink],
         watcher: Watcher | None = None,
+        members: Sequence[int] = (),
     ) -> None:
         drawn = draw(recordable(scenario), seed, np.array([run]))
-        self._header = _header(drawn, agents)
+        self._header = _header(drawn, agents, members)
         self._sinks, self._watcher = sinks, watcher
-        self._grid = scenario.grid
         self._protocols = len(drawn.candidates[0].protocols) if drawn.candidates else 0
         self._started = False
         self._noted: Counter[tuple[str, int]] = Counter()
@@ -100,11 +102,9 @@ class Recorder:
             sink.write(data, first=entry is self._header)
 
     def _turn(self, step: Step, row: int) -> Turn:
-        match, before = step.matches[row], step.before[row].tolist()
-        players = _players(self._header.seat)
+        match, players = step.matches[row], _players(self._header.seat)
         turn = Turn(
-            before=before,
-            sees=self._sees(before),
+            before=step.before[row].tolist(),
             moves=step.moves[row].tolist(),
             after=step.after[row].tolist(),
             captured=bool(step.captured[row]),
@@ -116,18 +116,12 @@ class Recorder:
             turn.heard = [step.heard[player][row].tolist() for player in players]
         beliefs = [rows[row] if (rows := step.beliefs[player]) else None for player in players]
         if any(beliefs):
-            area = self._grid.area
+            area = self._header.grid.area
             turn.beliefs = [fitted(one, area, self._protocols) if one else None for one in beliefs]
         for fault in (fault for owner, fault in step.faults if owner == match):
             self._noted[fault.kind, fault.player] += fault.count
             turn.faults.append(self._mishap(fault))
         return turn
-
-    def _sees(self, state: list[int]) -> list[bool]:
-        if (sight := self._header.sight) is None:
-            return [True] * SEATS
-        *predators, prey = map(self._grid.cell, state)
-        return [self._grid.distance(predator, prey) <= sight for predator in predators]
 
     def _mishap(self, fault: Fault) -> Mishap:
         return Mishap(
@@ -147,7 +141,12 @@ def _players(tested: int) -> list[int]:
     return [(seat - tested) % SEATS for seat in range(SEATS)]
 
 
-def _header(drawn: Draw, agents: Sequence[str]) -> Header:
+def _is_member(label: str) -> bool:
+    built_in = BUILT_INS.get(label.partition(":")[0])
+    return built_in is not None and built_in.member
+
+
+def _header(drawn: Draw, agents: Sequence[str], members: Sequence[int]) -> Header:
     rules, matches, tested = drawn.scenario.rules, Matches(drawn), int(drawn.seats[0, 0])
     assert rules.game in ("herding", "classic")
     labels = {n: label for n, label in enumerate(agents) if n == 0 or label != "member"}
@@ -164,6 +163,7 @@ def _header(drawn: Draw, agents: Sequence[str]) -> Header:
         delay=rules.radio.delay,
         seat=tested,
         agents=[labels.get(player) for player in _players(tested)],
+        members=[n in members or _is_member(labels.get(n, "member")) for n in _players(tested)],
         setup=_setup(drawn, 0),
         start=matches.ended_in(np.array([0]))[0].tolist(),
         starts_captured=matches.done,

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pursuit.cli import options
+from pursuit.cli import options, watching
 
 
 def command(
@@ -14,6 +14,10 @@ def command(
     run: Annotated[int, Option(min=0, max=2**31, help="Which of `evaluate`'s runs to play.")] = 0,
     pace: Annotated[float, Option(min=0, max=60, help="Seconds a step, in a terminal.")] = 0.12,
     member: options.Member = False,
+    record: watching.Record = None,
+    watch: watching.Watch = False,
+    watch_at: watching.WatchAt = None,
+    linger: watching.Linger = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Play one match, with each predator in a process of its own."""
@@ -26,12 +30,16 @@ def command(
     from pursuit.terminal import Commentary
 
     agent = agent or default_agent(loaded)
-    with Commentary(agent, output.console(), pace if sys.stdout.isatty() else None) as commentary:
-        watcher = None if as_json else commentary
-        evaluation = play(loaded, agent, seed, run=run, member=member, watcher=watcher)
-    output.print_faults(evaluation)
-    if as_json:
-        output.print_json(evaluation)
-    else:
-        print(*commentary.summary(), sep="\n")
-        print(f"Score: {evaluation.results[0].scores[0]} {loaded.unit}. Seed: {evaluation.seed}")
+    commentary = Commentary(agent, output.console(), pace if sys.stdout.isatty() else None)
+    watcher = None if as_json else commentary
+    with watching.audience(loaded, record, watch, watch_at, linger) as sinks:
+        with commentary:
+            evaluation = play(
+                loaded, agent, seed, run=run, member=member, watcher=watcher, sinks=sinks
+            )
+        output.print_faults(evaluation)
+        if as_json:
+            output.print_json(evaluation)
+        else:
+            score = f"Score: {evaluation.results[0].scores[0]} {loaded.unit}"
+            print(*commentary.summary(), f"{score}. Seed: {evaluation.seed}", sep="\n")
