@@ -51,8 +51,8 @@ class Recorder:
     """Follows `run` in whatever batch it is played, and starts afresh if it is played again.
 
     `agents` are the players' labels, from the one under test on; the scenario's own team needs
-    none. `members` are the players briefed with the team's secret, besides the built-in members.
-    Each step is passed on to `watcher`.
+    none. `members` are the players briefed with the team's secret: by default, the built-in
+    members. Each step is passed on to `watcher`.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class Recorder:
         agents: Sequence[str],
         sinks: Sequence[Sink],
         watcher: Watcher | None = None,
-        members: Sequence[int] = (),
+        members: Sequence[int] | None = None,
     ) -> None:
         drawn = draw(recordable(scenario), seed, np.array([run]))
         self._header = _header(drawn, agents, members)
@@ -146,10 +146,12 @@ def _is_member(label: str) -> bool:
     return built_in is not None and built_in.member
 
 
-def _header(drawn: Draw, agents: Sequence[str], members: Sequence[int]) -> Header:
+def _header(drawn: Draw, agents: Sequence[str], members: Sequence[int] | None) -> Header:
     rules, matches, tested = drawn.scenario.rules, Matches(drawn), int(drawn.seats[0, 0])
     assert rules.game in ("herding", "classic")
     labels = {n: label for n, label in enumerate(agents) if n == 0 or label != "member"}
+    if members is None:
+        members = [n for n in range(SEATS) if _is_member(labels.get(n, "member"))]
     return Header(
         format=FORMAT,
         rules_version=RULES_VERSION,
@@ -163,7 +165,7 @@ def _header(drawn: Draw, agents: Sequence[str], members: Sequence[int]) -> Heade
         delay=rules.radio.delay,
         seat=tested,
         agents=[labels.get(player) for player in _players(tested)],
-        members=[n in members or _is_member(labels.get(n, "member")) for n in _players(tested)],
+        members=[player in members for player in _players(tested)],
         setup=_setup(drawn, 0),
         start=matches.ended_in(np.array([0]))[0].tolist(),
         starts_captured=matches.done,

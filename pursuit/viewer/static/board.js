@@ -50,6 +50,7 @@ class Board {
     const predators = SEATS.map((seat) => this.match.cellName(frame.state[seat])).join(", ");
     byId("board").ariaLabel = `Predators at ${predators}. Prey ${prey}.`;
     byId("key-target").hidden = byId("key-station").hidden = !truth?.stations;
+    byId("key-named").hidden = !frame.truth.meanings;
     byId("key-fog").hidden = !sight.length;
     byId("key-guess").hidden = view === null || !scene.mind?.prey;
   }
@@ -109,10 +110,10 @@ class Board {
     const symbol = scene.symbols?.[seat] ?? -1;
     if (symbol < 0) return [];
     const [x, y] = this.centre(scene.frame.state[seat]);
-    const width = 26 + 11 * String(symbol).length;
+    const width = 26 + 14 * String(symbol).length;
     return svg(
       "g",
-      { class: classes({ tag: true, garbled: scene.garbled(seat) }), transform: `translate(${x + 30} ${y - 34})` },
+      { class: classes({ tag: true, garbled: scene.garbled(seat) }), transform: `translate(${x + 22} ${y - 36})` },
       svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 }),
       svg("text", {}, `#${symbol}`),
     );

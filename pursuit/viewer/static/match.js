@@ -4,7 +4,7 @@
 const SEATS = [0, 1, 2, 3];
 const PREY = 4;
 const CELL = 100;
-const SIDES = ["right", "left", "above", "below"];
+const SIDES = ["right side", "left side", "above", "below"];
 
 class Match {
   frames = [];

@@ -37,25 +37,43 @@ function beliefFacts(match, scene) {
     mind.reference && fact("Reference", mark("reference"), choices(named(REFERENCES, mind.reference), [reference])),
   ].filter(Boolean);
   const teammates = truth?.team.filter((_, seat) => seat !== subject) ?? [];
-  return [
+  const columns = [
     mind.prey && fact("Prey", prey !== undefined && mark("prey"), map(match, mind.prey, prey)),
     mind.capture_cell && fact("Capture cell", mark("capture_cell"), map(match, mind.capture_cell, truth?.capture_cell)),
     stacked.length && html("div", { class: "stack" }, ...stacked),
-    mind.meanings && vocabulary(match, mind, truth),
-    mind.team && fact("Team", mark("team"), choices(withTruth(mind.team, teammates), teammates), true),
   ].filter(Boolean);
+  if (mind.team) {
+    const alone = !columns.length;
+    const teams = likeliestTeams(mind.team, teammates, alone ? 8 : 7);
+    columns.push(fact("Team", mark("team"), choices(teams, teammates), alone));
+  }
+  const row = columns.length && html("div", { class: "row" }, ...columns);
+  return [row, mind.meanings && vocabulary(match, mind, truth)].filter(Boolean);
 }
 
 function secretFacts(match, { subject, truth }) {
-  const text = (title, words) => fact(title, "", html("p", {}, words), !truth?.roles);
+  const text = (title, words) => fact(title, "", html("p", {}, words), true);
   if (!truth) return [text("Secret", "Nothing: it is a newcomer.")];
   const team = [...new Set(truth.team.filter((_, seat) => seat !== subject))].join(", ");
   if (!truth.roles) return [text("Team", team)];
-  return [
-    text("Capture cell", match.cellName(truth.capture_cell)),
-    text(`Role of seat ${subject}`, SIDES[truth.roles[subject]]),
-    text("Language", truth.meanings ? `${REFERENCES[Number(truth.relative)]} reference` : "none"),
+  const sides = SIDES.map((side) => [side]);
+  const row = [
+    fact("Capture cell", match.cellName(truth.capture_cell), map(match, [], truth.capture_cell)),
+    truth.meanings && fact("Vocabulary", REFERENCES[Number(truth.relative)], dictionary(match, truth)),
+    fact(`Role of seat ${subject}`, "", choices(sides, [SIDES[truth.roles[subject]]])),
   ];
+  return [html("div", { class: "row" }, ...row)];
+}
+
+/** Each symbol on the cell that it names. A relative one counts from a speaker at (0, 0). */
+function dictionary(match, { meanings }) {
+  if (meanings.length > MOST_NUMBERED_WORDS) return html("p", {}, counted(meanings.length, "symbol"));
+  const picture = map(match, []);
+  meanings.forEach((cell, symbol) => {
+    const [x, y] = match.corner(cell);
+    picture.append(svg("text", { x: x + CELL / 2, y: y + CELL / 2 }, symbol));
+  });
+  return picture;
 }
 
 function map(match, chances, trueCell) {
@@ -70,19 +88,22 @@ function map(match, chances, trueCell) {
   );
 }
 
-/** A team that the agent has no model of still gets a row. */
-function withTruth(chances, names) {
-  const missing = [...new Set(names)].filter((name) => chances.every(([known]) => known !== name));
-  return [...chances, ...missing.map((name) => [name, 0])];
+/** In the agent's own order, so that rows keep still. A true team has a row even if unmodelled. */
+function likeliestTeams(chances, trueNames, most) {
+  const missing = [...new Set(trueNames)].filter((name) => chances.every(([known]) => known !== name));
+  const rows = [...chances, ...missing.map((name) => [name, 0])];
+  const rank = ([name, chance]) => (trueNames.includes(name) ? 2000 : chance);
+  const kept = rows.toSorted((a, b) => rank(b) - rank(a)).slice(0, most);
+  return rows.filter((row) => kept.includes(row));
 }
 
 function choices(chances, trueNames) {
   const row = ([name, chance]) =>
     html(
       "li",
-      { class: classes({ true: trueNames.includes(name) }), style: `--chance: ${chance / 10}%` },
+      { class: classes({ true: trueNames.includes(name) }), style: `--chance: ${(chance ?? 0) / 10}%` },
       html("span", { title: name }, name),
-      html("span", {}, percent(chance)),
+      chance !== undefined && html("span", {}, percent(chance)),
     );
   return html("ul", { class: "choices" }, ...chances.map(row));
 }

@@ -75,14 +75,16 @@ function cross(pen, x, y, size) {
 function drawCurve(pen, { width, height }, chances) {
   const frameAt = (x) => Math.round(((chances.length - 1) * x) / width);
   pen.beginPath();
-  pen.moveTo(0, height);
   for (let x = 0; x <= width; x++) {
     const column = chances.slice(frameAt(x), Math.max(frameAt(x) + 1, frameAt(x + 1)));
     const mean = column.reduce((sum, chance) => sum + chance, 0) / column.length;
-    pen.lineTo(x, height * (1 - mean / 1000));
+    pen.lineTo(x, 1 + (height - 1) * (1 - mean / 1000));
   }
-  pen.lineTo(width, height);
-  pen.globalAlpha = 0.6;
+  pen.lineWidth = 1.5;
+  pen.stroke();
+  pen.lineTo(Math.floor(width), height);
+  pen.lineTo(0, height);
+  pen.globalAlpha = 0.22;
   pen.fill();
   pen.globalAlpha = 1;
 }
