@@ -14,8 +14,8 @@ import zmq.asyncio
 from msgspec import structs
 
 from pursuit.agents.responder import Individuals, failure, hello_of, plain, respond, with_beliefs
-from pursuit.agents.sdk import reach
-from pursuit.broker.client import PATIENCE, News, Respond, Visit, dial
+from pursuit.agents.sdk import default_patience, reach
+from pursuit.broker.client import News, Respond, Visit, dial
 from pursuit.broker.keys import Credentials
 from pursuit.protocols.messages import (
     TO_AGENT,
@@ -39,10 +39,11 @@ async def run_agent_async(
     token: str | None = None,
     *,
     key: Path | str | None = None,
-    patience: float = PATIENCE,
+    patience: float | None = None,
 ) -> None:
     """As `run_agent`, on the running event loop. Cancelling it leaves the match."""
-    await attend_async(Individuals(agent_class), *reach(connect, token, key), patience)
+    crew = Individuals(agent_class)
+    await attend_async(crew, *reach(connect, token, key), patience or default_patience())
 
 
 async def attend_async(

@@ -22,13 +22,17 @@ def run_agent(
     token: str | None = None,
     *,
     key: Path | str | None = None,
-    patience: float = PATIENCE,
+    patience: float | None = None,
 ) -> None:
     """Play until the world says bye, or until the broker is silent for `patience` seconds.
 
-    The address and the secret default to PURSUIT_CONNECT and PURSUIT_TOKEN.
+    The defaults come from PURSUIT_CONNECT, PURSUIT_TOKEN and PURSUIT_PATIENCE.
     """
-    serve(Individuals(agent_class), *reach(connect, token, key), patience)
+    serve(Individuals(agent_class), *reach(connect, token, key), patience or default_patience())
+
+
+def default_patience() -> float:
+    return float(os.environ.get("PURSUIT_PATIENCE") or PATIENCE)
 
 
 def reach(

@@ -16,6 +16,8 @@ from pursuit.launching.arena import MEMBER, AnyWatcher, Arena
 from pursuit.launching.specs import AgentSpec, BuiltInSpec, OutsideSpec, is_member, parse_agent
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.messages import Bye
+from pursuit.recording.recorder import Recorder
+from pursuit.recording.sinks import Sink
 from pursuit.scenarios import load_scenario, settings_of
 from pursuit.world import RULES_VERSION
 from pursuit.world.exchange import Link
@@ -59,25 +61,31 @@ def host(
     seed: int | str | None = None,
     runs: int = 1,
     watcher: AnyWatcher | None = None,
+    sinks: Sequence[Sink] = (),
 ) -> Hosted:
     """Wait for `newcomers` and `members` to connect through `link`, and play.
 
-    The other players are the agents in `fill`, or else the scenario's own team.
+    The other players are the agents in `fill`, or else the scenario's own team. Run 0 is recorded
+    to `sinks`.
     """
     if not 1 <= runs <= MAX_RUNS:
         raise PursuitError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
     scenario, seed = load_scenario(scenario), seed_text(seed)
     lineup = lineup_of(scenario, newcomers, members, fill or {})
+    briefed = [n for n, spec in enumerate(lineup) if n in members or is_member(spec)]
     with Arena(lineup, members=members, echo=True, outside=link) as arena:
         arena.muster(scenario)
         names = [_name(arena, number, spec) for number, spec in enumerate(lineup)]
-        outcome = arena.play(scenario, seed, np.arange(runs), watcher)
+        recorder = Recorder(scenario, seed, 0, names, sinks, watcher, briefed) if sinks else None
+        outcome = arena.play(scenario, seed, np.arange(runs), recorder or watcher)
+        if recorder:
+            recorder.finish(outcome)
     players = [
         Attendance(
             player=number,
             agent=names[number],
             outside=isinstance(spec, OutsideSpec),
-            member=number in members or is_member(spec),
+            member=number in briefed,
             faults={
                 run: own
                 for run, faults in outcome.faults.items()

@@ -35,16 +35,18 @@ def connect_agent(spec: AgentSpec, address: str, credentials: Credentials, patie
             answer(bridge.hello, bridge.respond, address, credentials, patience)
             bridge.dismiss()
     else:
-        with AgentProcess(command, variables_for(address, credentials), echo=True) as process:
+        variables = variables_for(address, credentials, patience)
+        with AgentProcess(command, variables, echo=True) as process:
             process.await_exit(None)
             if code := process.exit_code():
                 raise PursuitError(f"the agent's command exited with code {code}")
 
 
-def variables_for(address: str, credentials: Credentials) -> dict[str, str]:
+def variables_for(address: str, credentials: Credentials, patience: float = inf) -> dict[str, str]:
     """The environment of a command that speaks ZeroMQ itself."""
     variables = {
         "PURSUIT_CONNECT": address,
+        "PURSUIT_PATIENCE": str(patience),
         "PURSUIT_TOKEN": credentials.token,
         "PURSUIT_BROKER_KEY": credentials.broker_key,
         "PURSUIT_PUBLIC_KEY": credentials.public_key,

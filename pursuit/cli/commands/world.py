@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from pursuit.cli import options, wiring
+from pursuit.cli import options, watching, wiring
 from pursuit.protocols.errors import PursuitError
 
 if TYPE_CHECKING:
+    from pursuit.launching.hosting import Hosted
     from pursuit.world.exchange import Link
 
 FORFEITED = 3
@@ -37,6 +38,10 @@ def command(
     ] = None,
     debug: Annotated[bool, Option("--debug", help="Turn every deadline off.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write results.json there.")] = None,
+    record: watching.Record = None,
+    watch: watching.Watch = False,
+    watch_at: watching.WatchAt = None,
+    linger: watching.Linger = None,
     connect: wiring.Connect = None,
     token_file: wiring.TokenFile = None,
     patience: wiring.Patience = 60,
@@ -49,7 +54,6 @@ def command(
     """Host a match for agents that connect. Without --connect, it is its own broker."""
     from pursuit.broker.keys import load_credentials
     from pursuit.broker.uplink import Uplink
-    from pursuit.cli import output
     from pursuit.launching.hosting import host, lineup_of, without_deadlines
     from pursuit.scenarios import load_scenario, parse_settings
 
@@ -64,29 +68,37 @@ def command(
     if out:
         _prepare(out)
     wiring.narrate()
-    linking: AbstractContextManager[Link]
-    if connect:
-        linking = Uplink(connect, load_credentials(token_file, key), patience)
-    else:
-        linking = _listen(sorted([*newcomers, *members]), bind, tokens, key, private_network)
-    with linking as link:
-        hosted = host(
-            loaded,
-            link,
-            newcomers=newcomers,
-            members=members,
-            fill=filled,
-            seed=seed or None,
-            runs=runs,
-        )
-        if out:
-            hosted.save(out)
+    with watching.audience(loaded, record, watch, watch_at, linger) as sinks:
+        linking: AbstractContextManager[Link]
+        if connect:
+            linking = Uplink(connect, load_credentials(token_file, key), patience)
+        else:
+            linking = _listen(sorted([*newcomers, *members]), bind, tokens, key, private_network)
+        with linking as link:
+            hosted = host(
+                loaded,
+                link,
+                newcomers=newcomers,
+                members=members,
+                fill=filled,
+                seed=seed or None,
+                runs=runs,
+                sinks=sinks,
+            )
+            if out:
+                hosted.save(out)
+        _report(hosted, as_json)
+    raise Exit(FORFEITED if hosted.forfeited else 0)
+
+
+def _report(hosted: "Hosted", as_json: bool) -> None:
+    from pursuit.cli import output
+
     for player in hosted.players:
         examples = {fault.kind: fault for faults in player.faults.values() for fault in faults}
         for fault in examples.values():
             print(output.printable(f"player {player.player}: {fault}"), file=sys.stderr)
     (output.print_json if as_json else output.print_evaluation)(hosted)
-    raise Exit(FORFEITED if hosted.forfeited else 0)
 
 
 def _filled(assignments: list[str]) -> dict[int, str]:
