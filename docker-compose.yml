@@ -23,8 +23,17 @@ x-predator: &predator
   environment: &client
     PURSUIT_CONNECT: tcp://broker:5555
     PURSUIT_TOKEN_FILE: /run/pursuit/token
+    PURSUIT_PATIENCE: 20
   depends_on:
     broker: {condition: service_healthy}
+
+# Only a small wrapper is root here, to give the results to whoever owns this folder. It runs
+# `pursuit` itself as an ordinary user, with no capabilities.
+x-writer: &writer
+  <<: *contained
+  user: "0:0"
+  cap_add: [CHOWN, DAC_OVERRIDE, KILL, SETGID, SETUID]
+  working_dir: /project
 
 # In memory, so that a token is gone once the last container that holds it has stopped.
 x-secret: &secret
@@ -33,7 +42,7 @@ x-secret: &secret
 services:
   broker:
     <<: *contained
-    build:
+    build: &build
       context: .
       args:
         BASE: ${PURSUIT_BASE:-python:3.11-slim-bookworm}
@@ -53,20 +62,17 @@ services:
       - teammate3:/run/pursuit/3
 
   world:
-    <<: *contained
+    <<: *writer
     entrypoint: [pursuit-service, world]
-    # Only the wrapper is root, to give the results to whoever owns this folder.
-    # It runs the world itself as user 10001, with no capabilities.
-    user: "0:0"
-    cap_add: [CHOWN, DAC_OVERRIDE, KILL, SETGID, SETUID]
     networks: [backstage]
+    ports: ["127.0.0.1:${PURSUIT_WATCH:-}:${PURSUIT_WATCH:-8737}"]
     environment:
       <<: *client
       PURSUIT_SCENARIO: ${PURSUIT_SCENARIO:-herding}
       PURSUIT_SEED: ${PURSUIT_SEED:-}
       PURSUIT_SET: ${PURSUIT_SET:-}
       PURSUIT_OPEN_SEAT: ${PURSUIT_OPEN_SEAT:-}
-    working_dir: /project
+      PURSUIT_WATCH: ${PURSUIT_WATCH:-}
     volumes:
       - world:/run/pursuit:ro
       - .:/project:ro
@@ -94,10 +100,41 @@ services:
     <<: *predator
     volumes: ["teammate3:/run/pursuit:ro"]
 
+  # A tournament on a Dask cluster: docker compose run --rm tournament FILE
+  tournament:
+    <<: *writer
+    profiles: [cluster]
+    entrypoint: [pursuit-service, tournament]
+    networks: [cluster]
+    volumes: [".:/project:ro", "./results:/results"]
+    depends_on: [scheduler, worker]
+
+  scheduler:
+    <<: *contained
+    profiles: [cluster]
+    build: *build
+    command: [dask, scheduler, --no-dashboard, --idle-timeout, 60s]
+    networks: [cluster]
+
+  worker:
+    <<: *contained
+    profiles: [cluster]
+    image: ${PURSUIT_WORKER_IMAGE:-adhoc-pursuit}
+    command: [dask, worker, "tcp://scheduler:8786", --nthreads=1, --no-dashboard, --death-timeout=60]
+    deploy:
+      replicas: ${PURSUIT_WORKERS:-2}
+    tmpfs: ["/tmp:size=1g,mode=1777,exec"]
+    mem_limit: 4g
+    memswap_limit: 4g
+    pids_limit: 1024
+    networks: [cluster]
+    depends_on: [scheduler]
+
 networks:
   # The predators reach the broker, and neither the world nor the internet.
   field: {internal: true}
   backstage: {}
+  cluster: {internal: true}
 
 volumes:
   world: *secret

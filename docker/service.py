@@ -1,21 +1,28 @@
 #!/usr/bin/env python3
-"""What each service of docker-compose.yml runs: `pursuit-service broker|world|predator|probe`."""
+"""What each service of docker-compose.yml runs: `pursuit-service NAME`."""
 
 import os
+import re
 import secrets
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from pursuit.broker.keys import Credentials
+from pursuit.broker.uplink import Uplink
+from pursuit.protocols.errors import PursuitError
+
 SECRETS = Path("/run/pursuit")
-RESULTS, PROJECT, STAGING = Path("/results"), Path("/project"), Path("/tmp/results")
+RESULTS, PROJECT = Path("/results"), Path("/project")
 USER = 10001
 PATIENCE = 60
+MISTAKE = 2
 
 
 def broker() -> None:
@@ -40,28 +47,33 @@ def predator() -> None:
 
 
 def world() -> None:
-    await_token()
+    token = await_token()
+    os.environ["PURSUIT_TOKEN"] = token
+    del os.environ["PURSUIT_TOKEN_FILE"]
+    out = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=RESULTS))
     settings = ["startup=none"] if os.environ["PURSUIT_OPEN_SEAT"] else []
     settings += shlex.split(os.environ["PURSUIT_SET"])
-    arguments = [f"--set={setting}" for setting in settings] + sys.argv[2:]
-    playing = subprocess.Popen(
-        ["pursuit", "world", os.environ["PURSUIT_SCENARIO"], "--all", "--out", STAGING, *arguments],
-        user=USER,
-        group=USER,
-        extra_groups=[],
-    )
+    arguments = [os.environ["PURSUIT_SCENARIO"], "--all", *(f"--set={one}" for one in settings)]
+    if port := os.environ["PURSUIT_WATCH"]:
+        arguments += ["--watch", f"--watch-at=0.0.0.0:{port}", "--linger=inf"]
 
-    def stop(number: int, _: object) -> None:
-        # Under --exit-code-from, the first predator to leave stops a world that has finished.
-        if not (STAGING / "results.json").exists():
-            playing.send_signal(number)
+    def leaving() -> bool:
+        """Under --exit-code-from, the first predator to go would stop a world that is done."""
+        return not port and (out / "results.json").exists()
 
-    signal.signal(signal.SIGTERM, stop)
-    signal.signal(signal.SIGINT, stop)
-    status = playing.wait()
-    if any(STAGING.glob("*")):
-        print(f"The results are in results/{deliver().name}/")
-    sys.exit(status if status >= 0 else 128 - status)
+    status = write(out, ["world", *arguments, *sys.argv[2:]], leaving)
+    if status == MISTAKE:
+        dismiss(token)
+    sys.exit(status)
+
+
+def tournament() -> None:
+    """Its folder is named for its file, so that running it again resumes it."""
+    if len(sys.argv) < 3:
+        sys.exit("Name a tournament file: docker compose run --rm tournament FILE")
+    out = RESULTS / "-".join(filter(str.strip, re.split(r"\W+", sys.argv[2].removesuffix(".toml"))))
+    out.mkdir(exist_ok=True)
+    sys.exit(write(out, ["tournament", *sys.argv[2:], "--scheduler=tcp://scheduler:8786"]))
 
 
 def probe() -> None:
@@ -70,15 +82,34 @@ def probe() -> None:
         become("broker", "--probe", address)
 
 
-def deliver() -> Path:
-    """Copy the results to a new folder on the host, as the project's owner."""
-    folder = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=RESULTS))
-    shutil.copytree(STAGING, folder, dirs_exist_ok=True)
+def write(out: Path, arguments: list[str], leaving: Callable[[], bool] = lambda: False) -> int:
+    """Run `pursuit` as an ordinary user, and leave its output to the owner of the project."""
     owner = PROJECT.stat()
-    made_by_docker = [RESULTS] if RESULTS.stat().st_uid == 0 else []
-    for path in *folder.rglob("*"), folder, *made_by_docker:
-        os.chown(path, owner.st_uid, owner.st_gid)
-    return folder
+    user, group = (owner.st_uid, owner.st_gid) if owner.st_uid else (USER, USER)
+    if RESULTS.stat().st_uid == 0:  # Docker has made it
+        os.chown(RESULTS, owner.st_uid, owner.st_gid)
+    give(out, user, group)
+    command = ["pursuit", *arguments, f"--out={out}"]
+    process = subprocess.Popen(command, user=user, group=group, extra_groups=[])
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda sent, _: leaving() or process.send_signal(sent))
+    status = process.wait()
+    give(out, owner.st_uid, owner.st_gid)
+    if any(out.iterdir()):
+        print(f"The results are in results/{out.name}/", file=sys.stderr)
+    else:
+        out.rmdir()
+    return status if status >= 0 else 128 - status
+
+
+def give(folder: Path, user: int, group: int) -> None:
+    subprocess.run(["chown", "-hR", f"{user}:{group}", folder], check=True)
+
+
+def dismiss(token: str) -> None:
+    """A world that has refused its settings never met the broker, where the rest are waiting."""
+    with suppress(PursuitError), Uplink(os.environ["PURSUIT_CONNECT"], Credentials(token), 3):
+        pass
 
 
 def await_token() -> str:
@@ -96,4 +127,5 @@ def become(*arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    {service.__name__: service for service in (broker, world, predator, probe)}[sys.argv[1]]()
+    services = broker, world, predator, tournament, probe
+    {service.__name__: service for service in services}[sys.argv[1]]()

@@ -33,12 +33,13 @@ class Container:
     sandbox: Sandbox
     arguments: tuple[str, ...] = ()
     files: tuple[tuple[str, Path], ...] = ()
+    folder: str = ENTRY
 
     def command(self) -> list[str]:
         """Its stdio and exit code are the container's, and the container cannot outlive it."""
         options = _options(self.sandbox, {"/tmp", *declared_volumes(self.image)} - {ENTRY})
         if self.arguments:
-            options += ["--volume", ENTRY, "--workdir", ENTRY, "--entrypoint", ""]
+            options += ["--volume", ENTRY, "--workdir", self.folder, "--entrypoint", ""]
         files = {name: str(path.resolve()) for name, path in self.files}
         keeper = sys.executable, "-P", "-m", "pursuit.containers.keeper", json.dumps(files)
         return [*keeper, *options, "--", self.image, *self.arguments]

@@ -15,7 +15,6 @@ from pursuit.world.scenario import Scenario
 # Machine code does not depend on a game's size, so these are as small as they come.
 _TINY: list[tuple[str, dict[str, Any]]] = [
     ("herding", {"size": 5, "steps": 3, "radio_loss": 0.1}),
-    ("herding", {"size": 5, "steps": 3, "candidates": "none"}),
     ("classic", {"size": 3, "steps": 3, "team": "greedy", "reveal_team": True}),
     ("leading", {}),
     ("teaching", {}),
@@ -37,3 +36,4 @@ def _pairings() -> Iterator[tuple[Scenario, str]]:
         for name, built_in in BUILT_INS.items():
             if scenario.rules.game in built_in.targets:
                 yield scenario, name
+    yield load_scenario("herding", {"size": 5, "steps": 3, "candidates": "none"}), "adhoc"

@@ -1,0 +1,38 @@
+import textwrap
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from pursuit.cli import options
+
+_STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red"}
+
+
+def command(
+    agent: Annotated[str, Argument(metavar="AGENT", help=options.AGENT_HELP)],
+    scenario: options.ScenarioName = "herding",
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    sandbox: Annotated[bool, Option("--sandbox", help="Run it in a container.")] = False,
+    image: Annotated[str | None, Option(help="Run it in a container of this image.")] = None,
+    member: options.Member = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Try an agent under a tournament's rules, and say what to mend. Exits with 1 if it fails."""
+    from pursuit.cli import output
+    from pursuit.conformance import check
+    from pursuit.containers import DEFAULT_IMAGE, Sandbox
+    from pursuit.scenarios import load_scenario, parse_settings
+
+    loaded = load_scenario(scenario, parse_settings(settings or []))
+    limits = Sandbox(image=image or DEFAULT_IMAGE) if sandbox or image else None
+    report = check(agent, loaded, seed, sandbox=limits, member=member)
+    if as_json:
+        output.print_json(report)
+    else:
+        for finding in report.findings:
+            output.console().print(finding.verdict, style=_STYLES[finding.verdict], end="  ")
+            lines = [output.printable(finding.detail), *textwrap.wrap(finding.advice, 80)]
+            print(f"{finding.check:12}", textwrap.indent("\n".join(lines), " " * 19).lstrip())
+        print(f"{agent} {'passed' if report.passed else 'failed'}, with seed {report.seed}")
+    raise Exit(0 if report.passed else 1)
