@@ -17,7 +17,7 @@ class Finding(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """It has `passed` if nothing failed. A check that an earlier one makes pointless is left out."""
+    """It has `passed` if nothing failed. Checks that a failure makes pointless are left out."""
 
     agent: str
     seed: str

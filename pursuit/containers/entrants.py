@@ -19,7 +19,7 @@ def sandboxed(
 ) -> AgentSpec:
     """`spec` in a container, with copies of the files that it names. Built-ins stay as they are.
 
-    With `folder`, it gets all of that instead. It is refused if that would show it a `private` path.
+    With `folder`, it gets all of that instead. It is refused if it would see a `private` path.
     """
     if isinstance(spec, BuiltInSpec):
         return spec

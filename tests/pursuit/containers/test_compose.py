@@ -151,7 +151,7 @@ def test_each_predator_is_confined_and_holds_only_its_own_token(project, at_step
     seen = {name: json.loads(docker("inspect", project.container(name)))[0] for name in services}
 
     def tokens(service):
-        listing = "find /run/pursuit -type f -exec cat {} ; -exec echo ;".split()
+        listing = "find", "/run/pursuit", "-type", "f", "-exec", "awk", "1", "{}", "+"
         return docker("exec", project.container(service), *listing).split()
 
     held = {service: tokens(service) for service in services}
