@@ -94,7 +94,8 @@ def play(
     spec = _checked(agent or default_agent(scenario), scenario)
     transport: Transport = "auto" if isinstance(spec, ClassSpec) else "zmq"
     sinks = [*sinks, FileSink(record)] if record else sinks
-    recorder = Recorder(scenario, seed, run, [spec.label], sinks, watcher) if sinks else None
+    briefed = range(scenario.players) if member else None
+    recorder = Recorder(scenario, seed, run, [spec.label], sinks, watcher, briefed) if sinks else None
     with Arena(lineup_for(scenario, spec), transport, (0,) * member, echo=True) as arena:
         arena.muster(scenario)
         outcome = arena.play(scenario, seed, np.array([run]), recorder or watcher, retries=0)
