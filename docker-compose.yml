@@ -72,6 +72,7 @@ services:
       PURSUIT_SEED: ${PURSUIT_SEED:-}
       PURSUIT_SET: ${PURSUIT_SET:-}
       PURSUIT_OPEN_SEAT: ${PURSUIT_OPEN_SEAT:-}
+      PURSUIT_RECORD: ${PURSUIT_RECORD:-}
       PURSUIT_WATCH: ${PURSUIT_WATCH:-}
     volumes:
       - world:/run/pursuit:ro

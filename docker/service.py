@@ -54,6 +54,8 @@ def world() -> None:
     settings = ["startup=none"] if os.environ["PURSUIT_OPEN_SEAT"] else []
     settings += shlex.split(os.environ["PURSUIT_SET"])
     arguments = [os.environ["PURSUIT_SCENARIO"], "--all", *(f"--set={one}" for one in settings)]
+    if os.environ["PURSUIT_RECORD"]:
+        arguments += [f"--record={out}/match.rec"]
     if port := os.environ["PURSUIT_WATCH"]:
         arguments += ["--watch", f"--watch-at=0.0.0.0:{port}", "--linger=inf"]
 

@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import urllib.request
 
 import pytest
 
@@ -74,7 +75,7 @@ def project(pursuit_image, tmp_path):  # noqa: F811
     project = Project(folder)
     yield project
     print(project.logs())
-    project.compose("down", "--volumes", "--remove-orphans", "--timeout", "0")
+    project.compose("--profile=cluster", "down", "--volumes", "--remove-orphans", "--timeout", "0")
 
 
 @pytest.fixture
@@ -93,6 +94,11 @@ def at_step_5(project, tmp_path):
         return project.container("newcomer")
 
     return launch
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return str(free.getsockname()[1])
 
 
 def inline(agent, scenario="herding"):
@@ -214,10 +220,8 @@ def test_a_predator_that_stays_cut_off_forfeits(project, at_step_5):
 
 
 def test_an_agent_on_the_host_takes_the_open_seat_in_a_scenario_file(project, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     (project.folder / "mine.toml").write_text('extends = "classic"\nsize = 7\n')
-    project.settings |= {"PURSUIT_OPEN_SEAT": str(port), "PURSUIT_SCENARIO": "mine.toml"}
+    project.settings |= {"PURSUIT_OPEN_SEAT": free_port(), "PURSUIT_SCENARIO": "mine.toml"}
     agent = write_starter(tmp_path / "mine.py").agent
     project.compose("up", "--detach").check_returncode()
 
@@ -227,3 +231,33 @@ def test_an_agent_on_the_host_takes_the_open_seat_in_a_scenario_file(project, tm
 
     assert project.statuses("world") == [0]
     assert project.results()["scores"] == inline(agent, load_scenario(project.folder / "mine.toml"))
+
+
+def test_the_match_can_be_watched_from_the_host_and_recorded(project):
+    project.settings |= {"PURSUIT_WATCH": free_port(), "PURSUIT_RECORD": "1"}
+    project.compose("up", "--detach").check_returncode()
+    eventually(lambda: "stays open" in project.logs("world"))
+
+    address = re.search(r"Watch at (http://127\.0\.0\.1:\S+)", project.logs("world"))[1]
+    with urllib.request.urlopen(f"{address}feed?from=0") as feed:
+        assert json.load(feed)
+    project.compose("stop").check_returncode()
+
+    assert project.statuses("world") == [0]
+    (recording,) = project.folder.glob("results/*/match.rec")
+    assert recording.stat().st_size and recording.stat().st_uid == project.owner
+
+
+def test_a_tournament_on_the_cluster_equals_one_on_this_machine(project, tmp_path):
+    write_starter(project.folder / "mine.py")
+    file = project.folder / "cup.toml"
+    file.write_text('runs = 4\nseed = 7\nagents = ["bayes", "mine.py"]\nsettings.deadline = 30\n')
+    here = [sys.executable, "-m", "pursuit", "tournament", file, "--out", tmp_path / "here"]
+    subprocess.run(here, check=True)
+
+    done = project.compose("run", "--rm", "-T", "tournament", "cup.toml")
+
+    assert done.returncode == 0, done.stderr
+    standings = project.folder / "results/cup/standings.csv"
+    assert standings.read_text() == (tmp_path / "here/standings.csv").read_text()
+    assert standings.stat().st_uid == project.owner
