@@ -1,0 +1,1 @@
+"""Getting runs played: here, by worker processes or on a cluster."""
