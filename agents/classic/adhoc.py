@@ -1,31 +1,50 @@
 """A newcomer that needs no list of teams: it learns each teammate's style, and best-responds."""
 
+from typing import Annotated, Literal
+
 import numpy as np
+from msgspec import Meta
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.classic.arena import SEATS, arena_of
+from pursuit.agents.classic.arena import SEATS, arena_of, recentre
 from pursuit.agents.classic.belief import LastSteps
 from pursuit.agents.classic.futures import Futures
 from pursuit.agents.classic.inference import TeamBelief
-from pursuit.agents.classic.lookahead import expected_steps
+from pursuit.agents.classic.lookahead import best_move
 from pursuit.agents.classic.network import network_for
 from pursuit.agents.classic.simulation import simulator_of
+from pursuit.protocols.grid import Move
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.compiled import Ints
 
 
 class AdHoc(BatchAgent):
+    """Imagines `futures` teams from its belief, and plays `depth` steps ahead with each.
+
+    `learn` is for ablations: "papers" allows only the paper's four teams, as `mcts` does.
+    """
+
     batch = 16
 
-    def __init__(self, briefings: Briefings, futures: int = 128, depth: int = 2) -> None:
+    def __init__(
+        self,
+        briefings: Briefings,
+        futures: Annotated[int, Meta(ge=4, le=4096)] = 192,
+        depth: Annotated[int, Meta(ge=0, le=100)] = 2,
+        learn: Literal["styles", "papers", "nothing"] = "styles",
+    ) -> None:
         super().__init__(briefings)
         rules = briefings.rules
-        self._futures, self._depth = futures, depth
+        self._futures, self._depth, self._learning = futures, depth, learn != "nothing"
         self._network, self._last = network_for(rules.grid), LastSteps()
         self._beliefs = [
-            TeamBelief(arena_of(rules.grid), seat, rules.noise) for seat in briefings.seats.tolist()
+            TeamBelief(arena_of(rules.grid), seat, rules.noise, open_minded=learn != "papers")
+            for seat in briefings.seats.tolist()
         ]
+        if briefings.teams is not None:
+            for belief, team in zip(self._beliefs, briefings.teams.tolist()):
+                belief.hear([briefings.team_names[kind] for kind in team])
 
     def act(self, views: Views) -> Ints:
         return np.array([self._decide(views, row) for row in range(len(views.matches))], np.int64)
@@ -36,28 +55,33 @@ class AdHoc(BatchAgent):
     def _decide(self, views: Views, row: int) -> int:
         match, state = views.matches[row], views.states[row]
         belief = self._beliefs[match]
-        if last := self._last.before(views, row):
+        if self._learning and (last := self._last.before(views, row)):
             belief.update(*last, state)
-        simulator = simulator_of(self.briefings.rules, belief.noise)
-        futures = self._imagine(match, state, views.step)
-        move = int(expected_steps(simulator, self._network, futures, self._depth).argmin())
+        move = self._approach(match, state)
+        if move is None:
+            simulator = simulator_of(self.briefings.rules, belief.noise)
+            futures = self._imagine(match, state, views.step)
+            move = best_move(simulator, self._network, futures, self._depth)
         self._last.note(views, row, move)
         return move
 
+    def _approach(self, match: int, state: Ints) -> int | None:
+        """Towards the prey, from beyond the network's square, where all moves look alike to it."""
+        grid, side = self.briefings.rules.grid, self._network.side
+        dx, dy = grid.offset(grid.cell(state[self.briefings.seats[match]]), grid.cell(state[SEATS]))
+        if max(grid) <= side or 2 * max(abs(dx), abs(dy)) < side - 2:
+            return None
+        return Move.RIGHT + int(dx < 0) if abs(dx) > abs(dy) else Move.UP + int(dy < 0)
+
     def _imagine(self, match: int, state: Ints, step: int) -> Futures:
-        rng, count = np.random.default_rng([self.briefings.keys[match], step]), self._futures
+        rng, count = np.random.default_rng([int(self.briefings.keys[match]), step]), self._futures
         draws = rng.random((count, SEATS))
         draws[:, 0] = (np.arange(count) + draws[:, 0]) / count  # each team gets its due share
+        centred = np.empty_like(state)
+        recentre(arena_of(self.briefings.rules.grid), state, centred)
         return Futures(
-            states=np.tile(centred(self.briefings.rules.grid, state), (count, 1)),
+            states=np.tile(centred, (count, 1)),
             seats=np.full(count, self.briefings.seats[match]),
             styles=self._beliefs[match].sample(draws),
             keys=rng.integers(2**63, size=count, dtype=np.uint64),
         )
-
-
-def centred(grid, state):
-    from pursuit.agents.classic.arena import recentre
-    out = np.empty_like(state)
-    recentre(arena_of(grid), state, out)
-    return out

@@ -18,9 +18,15 @@ from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
 
 _TURNS = np.array(
-    [np.diag(signs)[list(axes)] for axes in ((0, 1), (1, 0)) for signs in product((1, -1), repeat=2)]
+    [
+        np.diag(signs)[list(axes)]
+        for axes in ((0, 1), (1, 0))
+        for signs in product((1, -1), repeat=2)
+    ]
 )
-TURNED_MOVES = np.array([[SHIFTS.index(tuple(turn @ shift)) for shift in SHIFTS] for turn in _TURNS])
+TURNED_MOVES = np.array(
+    [[SHIFTS.index(tuple(turn @ shift)) for shift in SHIFTS] for turn in _TURNS]
+)
 """[turn, move], which also turns the prey's sides."""
 
 _REGION_SIDE = 5

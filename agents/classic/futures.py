@@ -37,7 +37,9 @@ def _branch(simulator: Simulator, futures: Futures, now: int, moves: Ints, caugh
         seat, key = futures.seats[first], subkey(futures.keys[first], now)
         for turn in range(1, SEATS):
             teammate = (seat + turn) & 3
-            _choose(simulator, futures.states[first], teammate, futures.styles[first, teammate], key)
+            _choose(
+                simulator, futures.states[first], teammate, futures.styles[first, teammate], key
+            )
         for option in range(options):
             simulator.moves[seat] = moves[source, option]
             caught[first + option] = step(simulator, futures.states[first + option], key)

@@ -1,5 +1,6 @@
 """A belief over each teammate's style and the world's noise, which allows for a change of team."""
 
+from collections.abc import Sequence
 from math import prod
 
 import numpy as np
@@ -21,7 +22,9 @@ from pursuit.world.motion import fumbling
 NOISES = {0.0: 0.4, 0.05: 0.15, 0.12: 0.15, 0.22: 0.15, 0.35: 0.1, 0.6: 0.05}
 """The levels that a withheld noise may have, with their prior chances."""
 
+_SHARES = (0.75, 0.04, 0.14, 0.05, 0.02)
 _CHANGE = 0.003
+_UNEXPLAINED = 1e-9
 _MATES = SEATS - 1
 _STYLES = np.arange(prod(TRAITS))
 _PAPERS = np.ravel_multi_index(np.array(list(PAPERS_STYLES.values())).T, TRAITS)
@@ -46,31 +49,44 @@ class _Kinship:
         self.choices /= totals[..., None]
         self.groups *= totals.prod(axis=0)
 
-    def drift(self, noises: Floats, change: float) -> None:
+    def drift(self, noises: Floats) -> None:
         """Normalise, and allow that the team was just drawn again. The noise stays as it was."""
-        renewed = change * np.outer(noises, self._groups)
-        self.groups = (1 - change) * self.groups + renewed
-        self.choices += (renewed / (self.groups + _TINY))[..., None] * (self._choices - self.choices)
+        renewed = _CHANGE * np.outer(noises, self._groups)
+        self.groups = (1 - _CHANGE) * self.groups + renewed
+        self.choices += (renewed / (self.groups + _TINY))[..., None] * (
+            self._choices - self.choices
+        )
         self.groups /= noises.sum()
 
 
 class TeamBelief:
-    """One seat's belief in one match. `known` gives each teammate's style, if it was told them."""
+    """One seat's belief in one match. A closed mind allows only the paper's four teams."""
 
-    def __init__(self, arena: Arena, seat: int, noise: float | None, change: float = _CHANGE) -> None:
-        self._arena, self._seat, self._change = arena, seat, change
+    def __init__(
+        self, arena: Arena, seat: int, noise: float | None, open_minded: bool = True
+    ) -> None:
+        self._arena, self._seat = arena, seat
         self._teammates = (seat + np.arange(1, SEATS)) % SEATS
         levels = NOISES if noise is None else {noise: 1.0}
         self._levels, noises = list(levels), np.array(list(levels.values()))
         self._slips = np.array([fumbling(level) for level in levels])
         even, prior = np.ones(len(_STYLES)), style_prior().ravel()
+        shares = _SHARES if open_minded else (1, 0, 0, 0, 0)
         self._kinships = [
-            _Kinship(0.75, _PAPERS[:, None], even, noises),
-            _Kinship(0.04, _PAPERS[None], even, noises),
-            _Kinship(0.14, _STYLES[:, None], prior, noises),
-            _Kinship(0.05, _STYLES.reshape(TRAITS[0], -1).T, prior, noises),  # all but the aim
-            _Kinship(0.02, _STYLES[None], prior, noises),
+            _Kinship(shares[0], _PAPERS[:, None], even, noises),  # one of the paper's teams
+            _Kinship(shares[1], _PAPERS[None], even, noises),  # a mix of those
+            _Kinship(shares[2], _STYLES[:, None], prior, noises),  # one style for all
+            _Kinship(shares[3], _STYLES.reshape(TRAITS[0], -1).T, prior, noises),  # but their aims
+            _Kinship(shares[4], _STYLES[None], prior, noises),  # a style each
         ]
+
+    def hear(self, team: Sequence[str]) -> None:
+        """Learn from the name of each seat's behaviour. Only the paper's four mean anything."""
+        likelihoods = np.ones((_MATES, len(self._levels), len(_STYLES)))
+        for teammate, seat in enumerate(self._teammates):
+            if style := PAPERS_STYLES.get(team[seat]):
+                likelihoods[teammate] = np.ravel_multi_index(style, TRAITS) == _STYLES
+        self._weigh(likelihoods, np.ones(len(self._levels)))
 
     def update(self, before: Ints, move: int, after: Ints) -> None:
         """Learn from a step in which I chose `move`."""
@@ -79,13 +95,9 @@ class TeamBelief:
         intended = np.empty((_MATES, *TRAITS[:3], MOVES))
         _intentions(self._arena, before.copy(), self._teammates, intended)
         by_intent = np.einsum("lic,mnc->mnil", LAPSES, by_choice[self._teammates])
-        likelihoods = (intended.reshape(_MATES, 1, -1, MOVES) @ by_intent).reshape(_MATES, -1, len(_STYLES))
-        for kinship in self._kinships:
-            kinship.weigh(likelihoods)
-            kinship.groups *= by_choice[self._seat, :, move, None] + 1e-3  # I may have been late
-        noises = self._noises()
-        for kinship in self._kinships:
-            kinship.drift(noises, self._change)
+        likelihoods = intended.reshape(_MATES, 1, -1, MOVES) @ by_intent
+        own = by_choice[self._seat, :, move] + 1e-3  # my move may have missed its deadline
+        self._weigh(likelihoods.reshape(_MATES, -1, len(_STYLES)), own)
 
     @property
     def noise(self) -> float:
@@ -110,6 +122,14 @@ class TeamBelief:
         alike, mixed, *others = (kinship.groups.sum(axis=0) for kinship in self._kinships)
         rest = {"mixed": float(mixed.sum()), "other": float(sum(map(np.sum, others)))}
         return dict(zip(PAPERS_STYLES, alike.tolist())) | rest
+
+    def _weigh(self, likelihoods: Floats, of_noises: Floats) -> None:
+        for kinship in self._kinships:
+            kinship.weigh(likelihoods + _UNEXPLAINED)
+            kinship.groups *= of_noises[:, None]
+        noises = self._noises()
+        for kinship in self._kinships:
+            kinship.drift(noises)
 
     def _noises(self) -> Floats:
         noises: Floats = np.sum([kinship.groups.sum(axis=1) for kinship in self._kinships], axis=0)

@@ -7,23 +7,38 @@ from pursuit.agents.classic.network import DISCOUNT, Network
 from pursuit.agents.classic.simulation import Simulator
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES
-from pursuit.world.compiled import Floats
+from pursuit.world.compiled import Floats, Ints
+
+_ROUNDS = ((0, 3), (1, 2), (2, 1))
+"""Which of every four futures a round starts with, and how many moves survive it."""
 
 
-def expected_steps(simulator: Simulator, network: Network, futures: Futures, depth: int) -> Floats:
-    """[move]: the mean over the futures. After the first step, the network picks my moves."""
+def best_move(simulator: Simulator, network: Network, futures: Futures, depth: int) -> int:
+    """The move with the fewest expected steps. The worst drop out early, to spare the effort."""
+    moves, totals = np.arange(MOVES), np.zeros(MOVES)
+    rounds = np.minimum(np.arange(len(futures.states)) % 4, len(_ROUNDS) - 1)
+    for number, survivors in _ROUNDS:
+        share = futures.take(np.flatnonzero(rounds == number))
+        totals[moves] += total_steps(simulator, network, share, moves, depth)[moves]
+        moves = moves[totals[moves].argsort(kind="stable")[:survivors]]
+    return int(moves[0])
+
+
+def total_steps(
+    simulator: Simulator, network: Network, futures: Futures, openings: Ints, depth: int
+) -> Floats:
+    """[opening move]: summed over the futures. After the opening, the network picks my moves."""
     grid = Grid(simulator.arena.board.width, simulator.arena.board.height)
-    count = len(futures.states)
-    moves = np.tile(np.arange(MOVES), (count, 1))
-    openings, totals = moves.ravel(), np.zeros(MOVES)
-    ahead = None if depth else network.steps(grid, futures).ravel()
+    if depth == 0:
+        return network.steps(grid, futures).sum(axis=0, dtype=np.float64)
+    moves = np.tile(openings, (len(futures.states), 1))
+    opened, totals = moves.ravel(), np.zeros(MOVES)
     for now in range(depth):
-        totals += DISCOUNT**now * np.bincount(openings, minlength=MOVES)
+        totals += DISCOUNT**now * np.bincount(opened, minlength=MOVES)
         futures, caught = branch(simulator, futures, now, moves)
         running = np.flatnonzero(~caught)
-        futures, openings = futures.take(running), openings[running]
+        futures, opened = futures.take(running), opened[running]
         steps = network.steps(grid, futures)
         moves = steps.argmin(axis=1)[:, None]
-        ahead = np.take_along_axis(steps, moves, axis=1).ravel()
-    means: Floats = (totals + DISCOUNT**depth * np.bincount(openings, ahead, MOVES)) / count
-    return means
+    totals += DISCOUNT**depth * np.bincount(opened, steps.min(axis=1), MOVES)
+    return totals

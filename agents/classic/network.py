@@ -61,8 +61,8 @@ class Network:
 
 
 def network_for(grid: Grid) -> Network:
-    """The shipped network of the nearest size."""
-    return _load(min(SIDES, key=lambda side: abs(np.log(side / max(grid)))))
+    """The shipped network of the smallest square that holds the grid, or else the largest."""
+    return _load(next((side for side in SIDES if side >= max(grid)), SIDES[-1]))
 
 
 @cache
@@ -80,6 +80,9 @@ def _add_rows(table: Singles, inputs: Ints, sums: Singles) -> None:
     assert table.shape[1] == sums.shape[1] == _WIDTH
     for row in range(len(inputs)):
         for column in range(0, INPUTS, 2):
-            one, other = table[natural(inputs[row, column])], table[natural(inputs[row, column + 1])]
+            one, other = (
+                table[natural(inputs[row, column])],
+                table[natural(inputs[row, column + 1])],
+            )
             for unit in range(_WIDTH):
                 sums[row, unit] += one[unit] + other[unit]

@@ -59,7 +59,10 @@ def _lapse(idle: float, astray: float) -> Floats:
 
 
 LAPSES = np.array(
-    [_lapse(*shares) for shares in [(0, 0), (0, 0.06), (0, 0.2), (0, 0.5), (0.25, 0.02), (0.5, 0.05)]]
+    [
+        _lapse(*shares)
+        for shares in [(0, 0), (0, 0.06), (0, 0.2), (0, 0.5), (0.25, 0.02), (0.5, 0.05)]
+    ]
 )
 """[lapse, intended move, chosen move]"""
 
@@ -80,7 +83,9 @@ def style_prior() -> Floats:
     aims = np.array([0.04, 0.04, 0.04, 0.04, 0.1, 0.26, 0.16, 0.16, 0.16])
     moving = np.outer(aims, [0.18, 0.12, 0.3, 0, 0.2, 0.08, 0.08])
     moving[Aim.PREY, Gait.RINGS] = 0.04
-    prior: Floats = np.einsum("ag,w,l->agwl", moving, [0.75, 0.25], [0.3, 0.3, 0.15, 0.05, 0.12, 0.08])
+    prior: Floats = np.einsum(
+        "ag,w,l->agwl", moving, [0.75, 0.25], [0.3, 0.3, 0.15, 0.05, 0.12, 0.08]
+    )
     return prior
 
 
@@ -98,7 +103,9 @@ def target_of(arena: Arena, state: Ints, seat: int, aim: int) -> int:
 
 
 @kernel
-def intend(arena: Arena, state: Ints, seat: int, target: int, gait: int, waits: int, out: Floats) -> None:
+def intend(
+    arena: Arena, state: Ints, seat: int, target: int, gait: int, waits: int, out: Floats
+) -> None:
     """Write the chances of the moves that a gait makes towards a target, before any lapse."""
     me = predator(state, seat)
     if waits and target == arena.centre and arena.reach[me, STAY] == 1:

@@ -1,14 +1,14 @@
 """Rebuilds the networks of `adhoc`, by Q-learning in simulation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
-import os
+from pathlib import Path
 
 import numpy as np
 
 from pursuit.agents.classic.arena import SEATS, arena_of
 from pursuit.agents.classic.futures import Futures, branch
-from pursuit.agents.classic.network import DISCOUNT, Network, Singles
+from pursuit.agents.classic.network import DISCOUNT, Network, Singles, file_of
 from pursuit.agents.classic.simulation import simulator_of
 from pursuit.agents.classic.styles import PAPERS_STYLES, TRAITS, Aim, style_prior
 from pursuit.protocols.briefing import Rules
@@ -16,15 +16,18 @@ from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Ints, kernel
 
+UPDATES = {5: 14_000, 7: 4_000, 10: 6_000, 20: 22_000}
+"""How long the shipped network of each side was trained."""
+
 _BATCH = 512
 _POOLS = 16
 _STARTS = 2**16
-_RATE = float(os.environ.get("RATE", 3e-3))
+_RATE = 2.5e-3
 _EXPLORATION = 0.12
 _RESTART = 0.02
-_LEVEL_WEIGHT = float(os.environ.get("LEVEL", 0.1))
-_SH = float(os.environ.get("SH", 0.5))
-_CELL = float(os.environ.get("CELL", 0.3))
+_LEVEL_WEIGHT = 0.1
+_SHARED_PACE = 0.5
+_CELL_PACE = 0.3
 
 
 def train(side: int, updates: int, seed: int = 0) -> Iterator[Network]:
@@ -66,9 +69,11 @@ class _Learner:
         """Move towards the targets, [row, move]. Returns the estimates from before."""
         steps = self._find_slopes(*self.network.wiring(self._grid, futures), targets)
         own = self._own.step(self._slopes.weights, rate)
-        own[: self._cells(self.network).size] *= _CELL
+        own[: self._cells(self.network).size] *= _CELL_PACE
         self.network.weights -= own
-        shared = self._shared.step(self._features.T @ self._cells(self._slopes), rate * _SH)
+        shared = self._shared.step(
+            self._features.T @ self._cells(self._slopes), rate * _SHARED_PACE
+        )
         self._cells(self.network)[:] -= self._features @ shared
         return steps
 
@@ -83,7 +88,9 @@ class _Learner:
         # Most of the luck is common to the five moves, and only their differences decide anything.
         error = np.empty_like(logarithms)
         error.put(outputs, misses - (1 - _LEVEL_WEIGHT) * misses.mean(axis=1, keepdims=True))
-        for units, layer, slope in reversed([*zip(hidden, self.network.layers, self._slopes.layers)]):
+        for units, layer, slope in reversed(
+            [*zip(hidden, self.network.layers, self._slopes.layers)]
+        ):
             slope[:-1], slope[-1] = (units.mT @ error).sum(axis=0), error.sum(axis=(0, 1))
             error = error @ layer[:-1].T * (units > 0)
         self._slopes.table[:] = 0
@@ -147,8 +154,18 @@ def _teams(rng: np.random.Generator, count: int) -> Ints:
     prior = style_prior().ravel()
     strangers = np.unravel_index(rng.choice(len(prior), (count, SEATS), p=prior), TRAITS)
     papers = rng.choice(np.array(list(PAPERS_STYLES.values())), (count, SEATS))
-    teams = np.where(rng.random((count, 1, 1)) < 0.7, papers, np.stack(strangers, axis=2))
+    teams = np.where(rng.random((count, 1, 1)) < 0.8, papers, np.stack(strangers, axis=2))
     teams = np.where(rng.random((count, 1, 1)) < 0.88, teams[:, :1], teams)
     sides = rng.permuted(np.tile(np.arange(SEATS), (count, 1)), axis=1)
     teams[..., 0] = np.where(teams[..., 0] < Aim.PREY, sides, teams[..., 0])
     return teams
+
+
+def train_all(folder: Path, seed: int, progress: Callable[[int], None]) -> list[Path]:
+    """Write a network for each side into `folder`. `progress` gets counts of updates."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for side, updates in UPDATES.items():
+        for network in train(side, updates, seed):  # noqa: B007
+            progress(1)
+        np.save(file_of(side, folder), network.weights.astype(np.float16))
+    return [file_of(side, folder) for side in UPDATES]
