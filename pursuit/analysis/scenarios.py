@@ -54,12 +54,7 @@ def analyze(
 
 
 def analyze_suites(
-    scenario: Scenario,
-    *,
-    models: Sequence[str] = (),
-    samples: int = SAMPLES,
-    seed: str = "0",
-    progress: Callable[[str], None] = lambda line: None,
+    scenario: Scenario, *, models: Sequence[str] = (), samples: int = SAMPLES, seed: str = "0"
 ) -> dict[str, Measures]:
     """TeamK for each suite of the scenario's game, in place of the scenario's own teams."""
     if not isinstance(scenario, TeamScenario):
@@ -67,7 +62,6 @@ def analyze_suites(
     models, rows = _models(scenario, models), {}
     for name, suite in SUITES.items():
         if suite.game == scenario.rules.game:
-            progress(f"measuring {name}")
             parts = [
                 team_k(structs.replace(scenario, team=(team,)), models, samples, f"{seed}/{team}")
                 for team in suite.teams

@@ -5,19 +5,12 @@ They were measured on Samuel Barrett's rl_pursuit (Barrett, Stone, Kraus and Ros
 
 from collections.abc import Callable
 
-import numpy as np
-
-from pursuit.agents.classic.exact import optimum, solve
-from pursuit.agents.classic.models import policy_named
+from pursuit.agents.classic.exact import optimum
 from pursuit.analysis import Estimate
 from pursuit.evaluation import evaluate
-from pursuit.evaluation.jobs import Job, run_jobs
-from pursuit.launching.arena import lineup_for
-from pursuit.launching.specs import parse_agent
+from pursuit.regret import measure_regret
 from pursuit.reproduce import Row, Table
 from pursuit.reproduce.classic_rows import SHORT, compared
-from pursuit.world.compiled import Ints
-from pursuit.world.loop import Outcome, Step
 from pursuit.world.scenario import Classic
 
 # Each list is in the order GR, GP, TA, PD, and holds means with their standard errors.
@@ -47,8 +40,8 @@ def team_means(runs: int, seed: str) -> Table:
 def ad_hoc_means(runs: int, seed: str, workers: int, progress: Callable[[str], None]) -> Table:
     progress("Solving 5x5 exactly")
     rows = [
-        compared(f"optimum, {SHORT[team]}, 5x5", _optimum(team), Estimate(theirs))
-        for team, theirs in zip(SHORT, OPTIMA)
+        compared(f"optimum, {short}, 5x5", Estimate(optimum(Classic().rules, team)), Estimate(best))
+        for (team, short), best in zip(SHORT.items(), OPTIMA)
     ]
     for size, told in MCTS:
         progress(f"Playing mcts on {size}x{size}, with the team {told}")
@@ -56,48 +49,22 @@ def ad_hoc_means(runs: int, seed: str, workers: int, progress: Callable[[str], N
     return Table("ad-hoc-means", "One seat replaced: steps to capture, beside rl_pursuit's", rows)
 
 
-def _optimum(team: str) -> Estimate:
-    return Estimate(optimum(Classic().rules, team))
-
-
-class Decisions:
-    """Watches the tested seat. Each row holds a run, the seat, its move, then the state."""
-
-    def __init__(self) -> None:
-        self.rows: list[Ints] = [np.empty((0, 8), np.int64)]
-
-    def __call__(self, step: Step) -> None:
-        runs, seats = step.drawn.runs[step.matches], step.drawn.seats[0, step.matches]
-        moves = step.moves[np.arange(len(seats)), seats]
-        self.rows.append(np.column_stack([runs, seats, moves, step.before]))
-
-
 def _mcts_rows(size: int, told: str, runs: int, seed: str, workers: int) -> list[Row]:
     scenarios = [Classic(size=size, team=(team,), reveal_team=told == "known") for team in SHORT]
-    jobs = [
-        Job(one, lineup_for(one, parse_agent("mcts")), f"{seed}/{n}", range(runs), watch=Decisions)
-        for n, one in enumerate(scenarios)
-    ]
-    ours = [
-        _by_regret(team, outcome, watchers) if size == 5 else Estimate.sampled(outcome.scores)
-        for team, (outcome, watchers) in zip(SHORT, run_jobs(jobs, workers))
-    ]
+    ours = [_mcts_mean(one, runs, f"{seed}/{n}", workers) for n, one in enumerate(scenarios)]
     theirs = [Estimate(*pair) for pair in MCTS[size, told]]
-    note = "the optimum plus the regret" if size == 5 else ""
     ours.append(Estimate.pooled(ours))
     theirs.append(Estimate.pooled(theirs))
+    note = "the optimum plus the regret" if size == 5 else ""
     return [
         compared(f"mcts, {team} {told}, {size}x{size}", mine, published, note)
         for team, mine, published in zip([*SHORT.values(), "all"], ours, theirs)
     ]
 
 
-def _by_regret(team: str, outcome: Outcome, watchers: list[Decisions]) -> Estimate:
-    """The optimum, plus what each move gave away: the same mean as the steps, with less noise."""
-    rows = np.concatenate([rows for watcher in watchers for rows in watcher.rows])
-    regrets = np.zeros(len(outcome.runs))
-    for seat in np.unique(rows[:, 1]).tolist():
-        mine = rows[rows[:, 1] == seat]
-        steps = solve(Classic().rules, [policy_named(team)] * 4, seat).steps(mine[:, 3:])
-        np.add.at(regrets, mine[:, 0], steps[np.arange(len(mine)), mine[:, 2]] - steps.min(axis=1))
-    return Estimate.sampled(_optimum(team).mean + regrets)
+def _mcts_mean(scenario: Classic, runs: int, seed: str, workers: int) -> Estimate:
+    if scenario.size == 5:
+        judged = measure_regret(scenario, "mcts", runs, seed, workers=workers)
+        return Estimate(judged.mean, judged.stderr)
+    (result,) = evaluate(scenario, "mcts", runs, seed, workers=workers, inference=False).results
+    return Estimate(result.mean, result.stderr)

@@ -4,14 +4,13 @@ from math import exp, hypot
 
 import numpy as np
 
-from pursuit.agents.classic.arena import Arena, certainly, holds_predator, offset, side_cell
+from pursuit.agents.classic.arena import SEATS, Arena, certainly, holds_predator, offset, side_cell
 from pursuit.agents.classic.models import teammate
 from pursuit.agents.classic.teammates import greedy_target, wander
 from pursuit.agents.classic.teams.parts import (
     ALONG_FIRST,
     ANY_AXIS,
     FAR,
-    SEATS,
     SHARINGS,
     Switching,
     close_in,

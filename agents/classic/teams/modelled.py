@@ -1,12 +1,11 @@
 """Teammates that an ad hoc agent may model, beside the paper's four."""
 
-from pursuit.agents.classic.arena import Arena
+from pursuit.agents.classic.arena import SEATS, Arena
 from pursuit.agents.classic.models import teammate
 from pursuit.agents.classic.teammates import assigned_side, greedy_target
 from pursuit.agents.classic.teams.parts import (
     ANY_AXIS,
     FAR,
-    SEATS,
     cheapest_side,
     close_in,
     goal_of,

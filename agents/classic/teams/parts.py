@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.classic.arena import Arena, certainly, side_cell
+from pursuit.agents.classic.arena import SEATS, Arena, certainly, side_cell
 from pursuit.agents.classic.models import Policy, teammate
 from pursuit.agents.classic.routes import route
 from pursuit.world.batches import Briefings, Views
@@ -14,7 +14,6 @@ from pursuit.world.board import MOVES, STAY, distance
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
 from pursuit.world.physics import occupied
 
-SEATS = 4
 FAR = 1 << 30
 SHARINGS = np.array(list(permutations(range(STAY))))
 """[sharing, seat] -> side"""

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from pursuit.agents.classic.arena import DOWN, LEFT, RIGHT, UP, Arena, certainly, side_cell
+from pursuit.agents.classic.arena import DOWN, LEFT, RIGHT, SEATS, UP, Arena, certainly, side_cell
 from pursuit.agents.classic.models import teammate
 from pursuit.agents.classic.routes import route
 from pursuit.agents.classic.teammates import destinations
 from pursuit.agents.classic.teams.parts import (
     ACROSS_FIRST,
     ANY_AXIS,
-    SEATS,
     Switching,
     cheapest_side,
     close_in,

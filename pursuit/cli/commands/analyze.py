@@ -55,9 +55,10 @@ def command(
             (output.print_json if as_json else _print_solution)(solution_of(scenario))
             return
         document["scenario"] = settings_of(scenario)
-        rows = (analyze_suites if suites else analyze)(
-            scenario, models=model or (), samples=samples, seed=seed, progress=_tell
-        )
+        if suites:
+            rows = analyze_suites(scenario, models=model or (), samples=samples, seed=seed)
+        else:
+            rows = analyze(scenario, models=model or (), samples=samples, seed=seed, progress=_tell)
     if as_json:
         output.print_json(document | {"measures": rows})
     else:
