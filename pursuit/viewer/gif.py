@@ -1,8 +1,10 @@
 """A recording as an animated GIF: the board, and beside it what the agent under test believes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 from io import BytesIO
 from math import sqrt
+from operator import itemgetter
 from pathlib import Path
 
 from PIL import Image
@@ -19,7 +21,7 @@ from pursuit.viewer.page import EVERY_STEP, save
 _WIDTH, _HEIGHT, _MARGIN = 660, 400, 16
 _PANEL, _RIGHT = _HEIGHT + 8, _WIDTH - _MARGIN - 4
 _MOST_PIXELS = 1000 * 400 * 400  # Pillow holds every frame until it has the last
-_BARS = {"capture_cell": "Capture cell", "role": "Role", "vocabulary": "Vocabulary", "team": "Team"}
+_BARS = {"capture_cell": "Capture cell", "role": "Role", "vocabulary": "Vocabulary"}
 
 
 def write_gif(
@@ -96,7 +98,7 @@ def _draw_board(board: _Map, frame: Frame, truth: Truth) -> None:
         canvas.square(board.centre(truth.capture_cell), 0.46 * board.cell, tint, Colours.RIGHT, 3)
     unit, prey = max(board.cell, 12), board.centre(frame.state[SEATS])
     if frame.kind == "capture":
-        canvas.disc(prey, 0.62 * unit, blend(Colours.CARD, Colours.PREY, 0.25))
+        canvas.disc(prey, 0.42 * unit, blend(Colours.CARD, Colours.PREY, 0.25))
     canvas.diamond(prey, 0.32 * unit, Colours.PREY)
     for seat, centre in enumerate(map(board.centre, frame.state[:SEATS])):
         if tested := seat == stage.seat:
@@ -121,24 +123,30 @@ def _draw_panel(
     canvas.text((_PANEL, 57), f"Step {frame.step}", 15, Colours.FAINT, "lm")
     news, colour = _news(stage, frame)
     canvas.text((_RIGHT, 57), news, 15, colour, "rm")
-    marks = {_BARS[part]: mind.marks[part] for part in _BARS if mind and part in mind.marks}
-    if not marks:
-        team = dict.fromkeys(truth.team[: stage.seat] + truth.team[stage.seat + 1 :])
-        canvas.text((_PANEL, 94), "Its team", 13, Colours.FAINT, "lm")
-        for row, kind in enumerate(team):
-            canvas.text((_PANEL, 118 + 24 * row), kind, 15, Colours.INK, "lm", _RIGHT - _PANEL)
+    if stage.game == "classic":
+        _draw_teams(canvas, truth.team[: stage.seat] + truth.team[stage.seat + 1 :], mind)
         return
-    top = 94
-    if mind and mind.capture_cell and truth.capture_cell is not None:
-        canvas.text((_PANEL, top), "Where it thinks the capture cell is", 13, Colours.FAINT, "lm")
-        _draw_chances(_Map(canvas, stage, _PANEL, 108, 154), mind.capture_cell, truth.capture_cell)
-        top = 286
-    canvas.text((_PANEL, top), "Its belief in the truth", 13, Colours.FAINT, "lm")
+    canvas.text((_PANEL, 94), "Where it thinks the capture cell is", 13, Colours.FAINT, "lm")
+    inset = _Map(canvas, stage, _PANEL, 108, 154)
+    _draw_chances(inset, (mind and mind.capture_cell) or (), truth.capture_cell or 0)
+    canvas.square((_PANEL + 172, 254), 6, None, Colours.RIGHT)
+    canvas.text((_PANEL + 184, 254), "truth", 13, Colours.FAINT, "lm")
+    marks = {_BARS[part]: mind.marks[part] for part in _BARS if mind and part in mind.marks}
+    heading = "Its belief in the truth" if marks else "It publishes no belief"
+    canvas.text((_PANEL, 286), heading, 13, Colours.FAINT, "lm")
     for row, (label, chance) in enumerate(marks.items()):
-        _draw_bar(canvas, top + 14 + 29 * row, label, chance / SURE)
-    if "Team" in marks:
-        kind = f"The team is {truth.team[stage.seat - 1]}"
-        canvas.text((_PANEL, top + 26 + 29 * len(marks)), kind, 13, Colours.FAINT, "lm", 232)
+        _draw_bar(canvas, 300 + 30 * row, label, chance)
+
+
+def _draw_teams(canvas: Canvas, teammates: Sequence[str], mind: Mind | None) -> None:
+    canvas.text((_PANEL, 94), "Its teammates", 13, Colours.FAINT, "lm")
+    for row, name in enumerate(dict.fromkeys(teammates)):
+        canvas.text((_PANEL, 116 + 20 * row), name, 15, Colours.INK, "lm", _RIGHT - _PANEL)
+    if mind and mind.team:
+        likeliest = nlargest(6, mind.team, itemgetter(1))
+        canvas.text((_PANEL, 192), "What it takes them for", 13, Colours.FAINT, "lm")
+        for row, guess in enumerate(guess for guess in mind.team if guess in likeliest):
+            _draw_bar(canvas, 206 + 30 * row, *guess)
 
 
 def _news(stage: Stage, frame: Frame) -> tuple[str, Colour]:
@@ -160,10 +168,11 @@ def _draw_chances(inset: _Map, chances: Sequence[int], true_cell: int) -> None:
     inset.canvas.square(inset.centre(true_cell), inset.cell / 2, None, Colours.RIGHT)
 
 
-def _draw_bar(canvas: Canvas, top: float, label: str, share: float) -> None:
+def _draw_bar(canvas: Canvas, top: float, label: str, chance: int) -> None:
+    share = chance / SURE
     canvas.box(_PANEL, top, _RIGHT, top + 24, Colours.SUNK, radius=4)
     if share > 0.01:
         tint = blend(Colours.SUNK, Colours.TESTED, 0.55)
         canvas.box(_PANEL, top, _PANEL + share * (_RIGHT - _PANEL), top + 24, tint, radius=4)
-    canvas.text((_PANEL + 8, top + 12), label, 14, Colours.INK, "lm")
+    canvas.text((_PANEL + 8, top + 12), label, 14, Colours.INK, "lm", width=170)
     canvas.text((_RIGHT - 8, top + 12), f"{share:.0%}", 14, Colours.INK, "rm")

@@ -1,6 +1,7 @@
 """What an agent believes, beside the truth. Chances are whole thousandths."""
 
 from collections.abc import Sequence
+from itertools import compress, repeat
 from operator import eq
 
 from msgspec import Struct
@@ -25,7 +26,10 @@ class Truth(Struct, kw_only=True, omit_defaults=True):
 
 
 class Mind(Struct, kw_only=True, omit_defaults=True, gc=False):
-    """`marks` has the chance that each part gives to the truth, and the share of right meanings."""
+    """`marks` has the chance that each part gives to the truth.
+
+    For the vocabulary it is the mean confidence, counting none for a symbol whose meaning is wrong.
+    """
 
     marks: dict[str, int]
     prey: list[int] | None = None
@@ -76,7 +80,9 @@ def mind_of(belief: Published, truth: Truth, seat: int, prey: int) -> Mind:
         if chances and true is not None and true < len(chances):
             mind.marks[part] = round(SURE * chances[true])
     if belief.meanings and truth.meanings:
-        right = sum(map(eq, belief.meanings, truth.meanings))
+        right = sum(
+            compress(belief.confidence or repeat(1), map(eq, belief.meanings, truth.meanings))
+        )
         misread = mind.relative not in (None, truth.relative)
         mind.marks["vocabulary"] = 0 if misread else round(SURE * right / len(truth.meanings))
     if belief.team:

@@ -53,7 +53,8 @@ class Match {
   nameOf(seat, scene) {
     const { agents, scenario } = this.stage;
     const known = scene.truth || scenario.reveal_team;
-    return agents[seat] ?? (known ? scene.frame.truth.team[seat] : "teammate");
+    const name = agents[seat]?.replace(/^[\w.~/-]*\/(?=[\w.:-]+$)/, ""); // a path's last part
+    return name ?? (known ? scene.frame.truth.team[seat] : "teammate");
   }
 
   piece(seat) {

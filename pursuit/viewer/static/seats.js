@@ -2,10 +2,11 @@
 // The table of predators, and the list of their faults.
 
 const MOVES = [["→", "right"], ["←", "left"], ["↑", "up"], ["↓", "down"], ["•", "stay"]];
-const SILENCES = { "-1": "nothing to report", "-2": "off the air" };
+const SILENCES = { "-1": ["nothing", " to report"], "-2": ["off the air", ""] };
 const MOST_FAULTS = 50;
 
-const quiet = (text) => html("span", { class: "quiet" }, text);
+const quiet = (...text) => html("span", { class: "quiet" }, ...text);
+const wordy = (text) => html("span", { class: "wordy" }, text); // left out on a phone
 
 function drawSeats(match, scene) {
   const { frame, view, truth } = scene;
@@ -28,23 +29,22 @@ function drawSeats(match, scene) {
 
 function moveOf(seat, { frame, view }) {
   const fault = frame.faults?.findLast((one) => one.seat === seat);
-  if (fault) return [html("b", { class: "wrong", title: fault.detail }, `✕ ${fault.kind}`)];
+  if (fault) return [html("b", { class: "wrong", title: fault.detail }, "✕", wordy(` ${fault.kind}`))];
   if (!frame.moves) return [];
   if ((view ?? seat) !== seat) return [quiet("?")];
   const [arrow, word] = MOVES[frame.moves[seat]];
-  return [arrow, html("span", { class: "wordy" }, ` ${word}`)];
+  return [arrow, wordy(` ${word}`)];
 }
 
 function speechOf(match, seat, scene) {
   const symbol = scene.symbols?.[seat];
   if (symbol === undefined) return [];
-  if (symbol < 0) return [quiet(SILENCES[symbol])];
+  if (symbol < 0) return [quiet(SILENCES[symbol][0], wordy(SILENCES[symbol][1]))];
   const cell = scene.named[seat];
   const garbled = scene.garbled(seat);
-  const meaning = [html("span", { class: "wordy" }, " prey at"), ` ${cell === null || match.cellName(cell)}`];
   return [
     html("span", { class: classes({ symbol: true, garbled }) }, `#${symbol}`),
-    ...(cell === null ? [quiet(" unknown")] : meaning),
+    ...(cell === null ? [quiet(" unknown")] : [wordy(" prey at"), ` ${match.cellName(cell)}`]),
     garbled && html("small", { class: "wrong", title: `It said #${scene.frame.said[seat]}` }, " garbled"),
   ];
 }

@@ -1,0 +1,1 @@
+from support.browser import chromium, page  # noqa: F401
