@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.caching import InTreeCacheLocator
+from numba.core.caching import FunctionCache, InTreeCacheLocator
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
@@ -63,15 +65,27 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PURSUIT_CACHE") or user_cache_path("adhoc-pursuit"))
 
 
-def _compiled(function: F, **options: bool) -> F:
+def _compiled(function: F, **options: object) -> F:
     users_locators = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
     try:
-        compiler = numba.njit(cache=True, nogil=True, **_OPTIONS, **options)
+        compiler = numba.njit(nogil=True, **_OPTIONS, **options)
         compiled: F = compiler(function)
+        vars(compiled)["_cache"] = _Cache(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = users_locators
     return compiled
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        # Numba would first import its whole compiler, which is half of a process's start-up.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError):  # in a read-only folder, the code lasts as long as the process
+            super().save_overload(signature, result)
 
 
 class _Locator(InTreeCacheLocator):  # type: ignore[misc]

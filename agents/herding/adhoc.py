@@ -4,13 +4,14 @@ import numpy as np
 
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.herding.beliefs import Readings, chances, with_language
-from pursuit.agents.herding.deciding import chooser_of, decide
+from pursuit.agents.herding.deciding import decide
 from pursuit.agents.herding.factored.habits import HABITS
-from pursuit.agents.herding.factored.knowledge import equipment_of, hear, watch
+from pursuit.agents.herding.factored.knowledge import knowledge_of, take_in
 from pursuit.agents.herding.factored.lexicon import likeliest_values
 from pursuit.agents.herding.factored.listening import Ear, book_of, symbol_to_say
 from pursuit.agents.herding.factored.plans import ROLE_SETS
 from pursuit.agents.herding.member import ROLES, SEATS
+from pursuit.agents.herding.planning.planner import planner_of
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.board import NOWHERE
@@ -33,43 +34,40 @@ class AdHoc(BatchAgent):
         speaking: bool = True,
         planning: bool = True,
         reading: bool = True,
-        search: float = 0.0,
     ) -> None:
         super().__init__(briefings)
         self._tracking, self._speaking, self._reading = tracking, speaking, reading
-        self._mind, self._ear, self._known = equipment_of(briefings)
-        self._chooser = chooser_of(briefings, planning, search)
+        self.known = knowledge_of(briefings)
+        self._planner = planner_of(briefings.rules) if planning else None
 
     def speak(self, views: Views) -> Ints:
         said = super().speak(views)
         if self._speaking:
-            _speak(self._ear, self.briefings.seats, views, said)
+            _speak(self.known.ear, self.briefings.seats, views, said)
         return said
 
     def act(self, views: Views) -> Ints:
-        moves = np.empty(len(views.matches), np.int64)
-        watch(self._mind, self._known, views, self._tracking)
-        if self.briefings.rules.messages:
-            hear(self._mind, self._ear, self._known, views, self._reading)
-        decide(self._mind, self._known, self._chooser, views, moves)
+        take_in(self.known, views, self._tracking, self._reading)
+        moves = decide(self.known, self._planner, self.briefings.keys, views)
+        self.known.footing.moves[views.matches] = moves
         return moves
 
     def beliefs(self, views: Views) -> list[Belief]:
         return [self._belief(match) for match in views.matches.tolist()]
 
     def _belief(self, match: int) -> Belief:
-        known, seat = self._known, self.briefings.seats[match]
+        known, seat = self.known, self.briefings.seats[match]
         plans = known.plans.chances[match]
         habits = np.delete(known.habits.counts[match, :, 0], seat, axis=0).sum(axis=0)
         belief = Belief(
-            prey=chances(known.prey[match]),
+            prey=chances(known.track.prey[match]),
             capture_cell=chances(plans.sum(axis=0)),
             role=chances(np.bincount(ROLE_SETS[:, seat], plans.sum(axis=1), ROLES)),
             team=dict(zip(HABITS, chances(habits))),
         )
         if not self.briefings.rules.messages:
             return belief
-        ear = self._ear
+        ear = known.ear
         *protocols, absolute, relative, unknown = ear.languages[match]
         learned = [
             Readings(chance + unknown / 2, *likeliest_values(ear.lexicon, book_of(match, way)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pursuit.agents.herding.evidence import chance_of
-from pursuit.agents.herding.member import SEATS, Mind, moves_seeing, post
+from pursuit.agents.herding.member import ROLES, SEATS, Mind, moves_seeing, post
 from pursuit.world.board import MOVES, STAY, Board, distance
 from pursuit.world.compiled import Floats, Ints, inner, spliced
 
@@ -31,11 +31,14 @@ ANY_MOVE = 2**MOVES - 1
 
 class Habits(NamedTuple):
     counts: Floats  # [match, seat, blind, habit]
+    fits: Floats  # [move]: the outcome being judged, from `explain`
+    moves: Floats  # [seat, role, back]: working space for the chances of the seats' outcomes
     chances: Floats  # [habit]: each one's part in the last `chance_of_move`
 
 
 def habits_of(matches: int) -> Habits:
-    return Habits(np.tile(_PRIOR, (matches, SEATS, 1, 1)), np.empty(_COUNT))
+    counts = np.tile(_PRIOR, (matches, SEATS, 1, 1))
+    return Habits(counts, np.empty(MOVES), np.empty((SEATS, ROLES, 2)), np.empty(_COUNT))
 
 
 @inner
@@ -47,10 +50,9 @@ def chance_of_move(
     seat: int,
     role: int,
     back: bool,
-    fits: Floats,
     exact: bool,
 ) -> float:
-    """Of the outcome that `fits` explains. Unless `exact`, the specialist's route is direct."""
+    """Of the outcome in `habits.fits`. Unless `exact`, the specialist's route is direct."""
     board, cell, prey = mind.board, state[seat], state[SEATS]
     direct = _towards(board, cell, post(board, role, back, prey))
     sets = (
@@ -64,7 +66,7 @@ def chance_of_move(
     counts = habits.counts[match, seat, int(not mind.in_sight[cell, prey])]
     chance = moves = 0.0
     for habit in range(_COUNT):
-        habits.chances[habit] = counts[habit] * chance_of(sets[habit], fits)
+        habits.chances[habit] = counts[habit] * chance_of(sets[habit], habits.fits)
         chance += habits.chances[habit]
         moves += counts[habit]
     return chance / moves

@@ -47,8 +47,8 @@ from pursuit.agents.herding.factored.weights import copy, fill, heaviest, normal
 from pursuit.agents.herding.lists import lists_of
 from pursuit.agents.herding.member import ROLES, SEATS, Mind, mind_of, stands_back
 from pursuit.world.batches import Briefings, Views
-from pursuit.world.board import MOVES, NOWHERE, STAY
-from pursuit.world.compiled import Floats, Ints, kernel, spliced
+from pursuit.world.board import NOWHERE
+from pursuit.world.compiled import Bools, Floats, Ints, kernel, spliced
 from pursuit.world.speech import OFF_AIR
 
 USUAL_NOISE = 0.2
@@ -59,121 +59,123 @@ _WORTH_A_ROUTE = 2e-3  # the chance of a prey cell and a role at which a teammat
 _SURPRISE = 1e-6  # the chance of a move that nothing explains
 
 
-class Knowledge(NamedTuple):
+class Track(NamedTuple):
+    """The prey, and the views that it is followed through."""
+
     seats: Ints  # [match]
     prey: Floats  # [match, cell]
+    past: Past
+    round_starts: Ints  # [match]: the step at which this round began
+    spare: Floats  # [2, cell]: working space, as is the next
+    guess: Ints  # a state
+
+
+class Knowledge(NamedTuple):
+    """Kernels take its parts one by one: a large tuple is slow to compile wherever it is read."""
+
+    mind: Mind
+    track: Track
+    ear: Ear
     plans: Plans
     habits: Habits
     footing: Footing
-    past: Past
-    own_moves: Ints  # [match]: the latest
-    round_starts: Ints  # [match]: the step at which this round began
-    spare: Floats  # [2, cell]: working space, as are the rest
-    guess: Ints  # a state
-    symbols: Ints  # [seat]
-    fits: Floats  # [move]
-    moves: Floats  # [seat, role, back]
 
 
-def equipment_of(briefings: Briefings) -> tuple[Mind, Ear, Knowledge]:
+class _Step(NamedTuple):
+    """One match's last step, as far as the agent saw it."""
+
+    match: int
+    seat: int
+    before: Ints  # its prey is the guess being tried
+    after: Ints  # before any reset
+    slip: Floats
+    told: bool  # whether any symbol was on the air
+
+
+def knowledge_of(briefings: Briefings) -> Knowledge:
     rules, matches, lists = briefings.rules, len(briefings.seats), lists_of(briefings)
     slip, garbling = (USUAL_NOISE if n is None else n for n in (rules.noise, rules.message_noise))
     mind = mind_of(structs.replace(rules, noise=slip, message_noise=garbling))
-    knowledge = Knowledge(
-        seats=briefings.seats,
-        prey=np.zeros((matches, rules.grid.area)),
-        plans=plans_of(lists, rules.grid.area),
-        habits=habits_of(matches),
-        footing=footing_of(rules.noise, matches),
-        past=past_of(matches, rules.radio.delay + 1, rules.messages),
-        own_moves=np.full(matches, STAY),
-        round_starts=np.zeros(matches, np.int64),
-        spare=np.empty((2, rules.grid.area)),
-        guess=np.empty(SEATS + 1, np.int64),
-        symbols=np.empty(SEATS, np.int64),
-        fits=np.empty(MOVES),
-        moves=np.empty((SEATS, ROLES, 2)),
+    track = Track(
+        briefings.seats,
+        np.zeros((matches, rules.grid.area)),
+        past_of(matches, rules.radio.delay + 1, rules.messages),
+        np.zeros(matches, np.int64),
+        np.empty((2, rules.grid.area)),
+        np.empty(SEATS + 1, np.int64),
     )
-    return mind, ear_of(mind.board, lists, float(garbling)), knowledge
+    return Knowledge(
+        mind,
+        track,
+        ear_of(mind.board, lists, float(garbling)),
+        plans_of(lists, rules.grid.area),
+        habits_of(matches),
+        footing_of(rules.noise, matches),
+    )
+
+
+def take_in(known: Knowledge, views: Views, tracking: bool, reading: bool) -> None:
+    mind, track = known.mind, known.track
+    _follow(mind, track, known.plans, known.habits, known.footing, views)
+    _look(mind.in_sight, track, views, tracking)
+    if views.heard.size:
+        _hear(mind.in_sight, known.ear, track, views, reading)
 
 
 @kernel
-def watch(mind: Mind, known: Knowledge, views: Views, tracking: bool) -> None:
-    """Take in how everyone has moved since the last step, and what the agent sees now."""
-    for row in range(len(views.matches)):
-        match, state, reset = views.matches[row], views.states[row], views.before_reset[row]
-        slot, caught = recall(known.past, match, views.step - 1), reset[0] != NOWHERE
-        if slot != NEVER:
-            for mover in range(SEATS + 1):
-                known.guess[mover] = known.past.states[match, slot, mover]
-            heard = known.past.heard[match, slot]
-            _follow(mind, known, match, known.guess, heard, reset if caught else state, caught)
-        if slot == NEVER or caught:
-            known.round_starts[match] = views.step
-        if slot == NEVER or caught or not tracking:
-            fill(known.prey[match], 1.0)
-        look(mind.in_sight, state, known.seats[match], known.prey[match])
-        remember(known.past, views, row)
-
-
-@spliced
 def _follow(
-    mind: Mind, known: Knowledge, match: int, before: Ints, heard: Ints, after: Ints, caught: bool
+    mind: Mind, track: Track, plans: Plans, habits: Habits, footing: Footing, views: Views
 ) -> None:
-    moved, prey, footing = mind.board.moved, known.prey[match], known.footing
-    feel(footing, moved, match, before, after, known.seats[match], known.own_moves[match])
-    level, told = likely_level(footing, match), False
-    for seat in range(len(heard)):
-        told |= heard[seat] >= 0
-    foresee(moved, footing.prey_moves[level], before, after, prey)
-    any_plan = _weigh_moves(mind, known, match, before, after, footing.slips[level], told)
-    trapped = after[SEATS] != NOWHERE and surrounded(moved, after, after[SEATS])
-    conclude(known.plans, match, any_plan, after[SEATS] if trapped else NOWHERE, caught)
-    _learn_habits(mind, known, match, before, after, footing.slips[level], told)
-    flee(moved, footing.prey_moves[level], before, after, prey, known.spare[0])
+    """Take in how everyone has moved since the last step."""
+    moved, (seats, preys, past, _, spare, before) = mind.board.moved, track
+    for row, match in enumerate(views.matches):
+        slot, caught = recall(past, match, views.step - 1), views.before_reset[row, 0] != NOWHERE
+        if slot == NEVER:
+            continue
+        after, prey = (views.before_reset if caught else views.states)[row], preys[match]
+        told = _restore(past, match, slot, before)
+        feel(footing, moved, match, before, after, seats[match])
+        level = likely_level(footing, match)
+        step = _Step(match, seats[match], before, after, footing.slips[level], told)
+        foresee(moved, footing.prey_moves[level], before, after, prey)
+        any_plan = _weigh_moves(mind, plans, habits, step, prey)
+        trapped = after[SEATS] != NOWHERE and surrounded(moved, after, after[SEATS])
+        conclude(plans, match, any_plan, after[SEATS] if trapped else NOWHERE, caught)
+        _learn_habits(mind, plans, habits, step, prey)
+        flee(moved, footing.prey_moves[level], before, after, prey, spare[0])
 
 
 @spliced
-def _weigh_moves(
-    mind: Mind, known: Knowledge, match: int, before: Ints, after: Ints, slip: Floats, told: bool
-) -> float:
+def _restore(past: Past, match: int, slot: int, state: Ints) -> bool:
+    """Copy out a past state. Returns whether any symbol was on the air then."""
+    told = False
+    for mover in range(SEATS + 1):
+        state[mover] = past.states[match, slot, mover]
+    for symbol in past.heard[match, slot]:
+        told |= symbol >= 0
+    return told
+
+
+@spliced
+def _weigh_moves(mind: Mind, plans: Plans, habits: Habits, step: _Step, prey: Floats) -> float:
     """Weigh the prey's cells, and gather the plans' evidence. Returns the part common to all."""
-    prey, any_plan = known.prey[match], _SURPRISE**SEATS
-    faint = _FAINT * prey[heaviest(prey)]
+    board, in_sight, moves, fits = mind.board, mind.in_sight, habits.moves, habits.fits
+    any_plan, faint = _SURPRISE**SEATS, _FAINT * prey[heaviest(prey)]
     for cell in range(len(prey)):
         if prey[cell] < faint:
             prey[cell] = 0.0
             continue
-        before[SEATS], aimless, telling = cell, 1.0, False
+        step.before[SEATS], aimless, telling = cell, 1.0, False
         for seat in range(SEATS):
-            aware = seat != known.seats[match] and (told or mind.in_sight[before[seat], cell])
-            explain(mind.board.moved, slip, before, after, seat, known.fits)
+            explain(board.moved, step.slip, step.before, step.after, seat, fits)
             # A teammate that knows nothing of the prey is as good as random.
-            chance = chance_of(ANY_MOVE, known.fits) + _SURPRISE
-            aimless, telling = aimless * chance, telling or aware
-            for role in range(ROLES):
-                exact = (
-                    aware
-                    and prey[cell] * chance_of_role(known.plans, match, seat, role) > _WORTH_A_ROUTE
-                )
-                for back in range(2):
-                    if aware:
-                        chance = _SURPRISE + chance_of_move(
-                            mind,
-                            known.habits,
-                            match,
-                            before,
-                            seat,
-                            role,
-                            back == 1,
-                            known.fits,
-                            exact,
-                        )
-                    known.moves[seat, role, back] = chance
+            moves[seat] = chance_of(ANY_MOVE, fits) + _SURPRISE
+            aimless *= moves[seat, 0, 0]
+            if seat != step.seat and (step.told or in_sight[step.before[seat], cell]):
+                telling = True
+                _weigh_posts(mind, plans, habits, step.match, step.before, seat, prey[cell])
         if telling:
-            prey[cell] *= add_evidence(
-                mind.board, known.plans, match, cell, prey[cell], known.moves
-            )
+            prey[cell] *= add_evidence(board, plans, step.match, cell, prey[cell], moves)
         else:
             prey[cell] *= aimless
             any_plan += prey[cell]
@@ -182,43 +184,66 @@ def _weigh_moves(
 
 
 @spliced
-def _learn_habits(
-    mind: Mind, known: Knowledge, match: int, before: Ints, after: Ints, slip: Floats, told: bool
+def _weigh_posts(
+    mind: Mind, plans: Plans, habits: Habits, match: int, state: Ints, seat: int, weight: float
 ) -> None:
+    """Fill in the chance of one teammate's move, for each post that it may have been making for."""
+    for role in range(ROLES):
+        exact = weight * chance_of_role(plans, match, seat, role) > _WORTH_A_ROUTE
+        for back in range(2):
+            chance = chance_of_move(mind, habits, match, state, seat, role, back == 1, exact)
+            habits.moves[seat, role, back] = chance + _SURPRISE
+
+
+@spliced
+def _learn_habits(mind: Mind, plans: Plans, habits: Habits, step: _Step, prey: Floats) -> None:
     """Judge each teammate's move by the likeliest prey cell and plan."""
-    prey = before[SEATS] = heaviest(known.prey[match])
-    role_set = heaviest(known.plans.role_sets[match])
-    capture_cell = heaviest(known.plans.chances[match, role_set])
+    board, in_sight, (match, me, before, after, slip, told) = mind.board, mind.in_sight, step
+    cell = before[SEATS] = heaviest(prey)
+    role_set = heaviest(plans.role_sets[match])
+    capture_cell = heaviest(plans.chances[match, role_set])
     for seat in range(SEATS):
-        sees, role = mind.in_sight[before[seat], prey], ROLE_SETS[role_set, seat]
-        if seat != known.seats[match] and (sees or told) and known.prey[match, prey] > 0.5:
-            back = stands_back(mind.board, capture_cell, role, prey)
-            explain(mind.board.moved, slip, before, after, seat, known.fits)
-            chance_of_move(
-                mind, known.habits, match, before, seat, role, back, known.fits, sees or told
-            )
-            credit(known.habits, match, seat, int(not sees))
+        sees, role = in_sight[before[seat], cell], ROLE_SETS[role_set, seat]
+        aware = sees or told
+        if seat != me and aware and prey[cell] > 0.5:
+            back = stands_back(board, capture_cell, role, cell)
+            explain(board.moved, slip, before, after, seat, habits.fits)
+            chance_of_move(mind, habits, match, before, seat, role, back, aware)
+            credit(habits, match, seat, int(not sees))
 
 
 @kernel
-def hear(mind: Mind, ear: Ear, known: Knowledge, views: Views, reading: bool) -> None:
+def _look(in_sight: Bools, track: Track, views: Views, tracking: bool) -> None:
+    seats, preys, past, round_starts, _, _ = track
+    for row, match in enumerate(views.matches):
+        lost = recall(past, match, views.step - 1) == NEVER or views.before_reset[row, 0] != NOWHERE
+        if lost:
+            round_starts[match] = views.step
+        if lost or not tracking:
+            fill(preys[match], 1.0)
+        look(in_sight, views.states[row], seats[match], preys[match])
+        remember(past, views, row)
+
+
+@kernel
+def _hear(in_sight: Bools, ear: Ear, track: Track, views: Views, reading: bool) -> None:
     """Take in what teammates said, which on a slow radio is about an earlier step."""
-    delay, symbols, news = known.past.steps.shape[1] - 1, known.symbols, known.spare[1]
-    for row in range(len(views.matches)):
-        match, spoken = views.matches[row], False
-        slot, prey = recall(known.past, match, views.step - delay), known.prey[match]
+    moved, (seats, preys, past, round_starts, spare, symbols) = ear.board.moved, track
+    delay, news = past.steps.shape[1] - 1, spare[1]
+    for row, match in enumerate(views.matches):
+        slot, spoken = recall(past, match, views.step - delay), False
         if slot == NEVER:
             continue
         for seat in range(SEATS):
-            symbols[seat] = OFF_AIR if seat == known.seats[match] else views.heard[row, seat]
+            symbols[seat] = OFF_AIR if seat == seats[match] else views.heard[row, seat]
             spoken |= symbols[seat] >= 0
-        then, about = known.past.states[match, slot], news if delay else prey
+        then, about = past.states[match, slot], news if delay else preys[match]
         if delay:
             fill(news, 1.0)
-            look(mind.in_sight, then, known.seats[match], news)
-        note_who_speaks(mind.in_sight, then, symbols, about)
+            look(in_sight, then, seats[match], news)
+        note_who_speaks(in_sight, then, symbols, about)
         if spoken:
-            copy(about, known.spare[0])
-            listen(ear, match, then, symbols, about if reading else known.spare[0])
-        if delay and views.step - delay >= known.round_starts[match]:
-            add_old_news(mind.board.moved, news, delay, prey, known.spare[0])
+            copy(about, spare[0])
+            listen(ear, match, then, symbols, about if reading else spare[0])
+        if delay and views.step - delay >= round_starts[match]:
+            add_old_news(moved, news, delay, preys[match], spare[0])

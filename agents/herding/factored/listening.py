@@ -38,10 +38,17 @@ class Ear(NamedTuple):
     noise: float
     languages: Floats  # [match, language]
     lexicon: Lexicon  # its books are numbered by `book_of`
-    cells: Ints  # working space, as are the rest
-    trial: Floats
-    mixed: Floats
-    values: Floats
+    cells: Ints  # working space, as is the next
+    spare: Floats  # [4, cell]
+
+
+class _Trial(NamedTuple):
+    """The prey's likely cells, as one language would have them."""
+
+    noise: float
+    cells: Ints
+    weights: Floats  # for each of `cells`
+    meant: Floats  # [value]: working space, as is the next
     support: Floats
 
 
@@ -49,11 +56,8 @@ def ear_of(board: Board, lists: Lists, noise: float) -> Ear:
     matches, area, listed = len(lists.roles), len(board.x), lists.protocols
     unlisted = 1 - _LISTED if listed else 1
     prior = [*(_LISTED / listed for _ in range(listed)), unlisted / 2, unlisted / 2, 0.0]
-    trial, mixed, values, support = np.empty((4, area))
     languages, lexicon = np.tile(prior, (matches, 1)), lexicon_of(2 * matches, area)
-    return Ear(
-        board, lists, noise, languages, lexicon, np.arange(area), trial, mixed, values, support
-    )
+    return Ear(board, lists, noise, languages, lexicon, np.arange(area), np.empty((4, area)))
 
 
 @inner
@@ -67,85 +71,89 @@ def listen(ear: Ear, match: int, speakers: Ints, symbols: Ints, prey: Floats) ->
 
     `symbols` is negative for the seats that sent none, and `speakers` is where the seats stood.
     """
-    languages, listed, count = ear.languages[match], ear.lists.protocols, 0
-    _allow_for_change(ear, match)
-    for cell in range(len(prey)):
-        ear.cells[count] = cell
-        count += prey[cell] > _FAINT
-    cells, trial = ear.cells[:count], ear.trial[:count]
-    fill(ear.mixed, 0.0)
+    board, lists, noise, all_languages, lexicon, spare_cells, spare = ear
+    languages, listed, mixed = all_languages[match], lists.protocols, spare[0]
+    _allow_for_change(languages, lexicon, match)
+    cells = spare_cells[: _list_likely(prey, spare_cells)]
+    trial = _Trial(noise, cells, spare[1, : len(cells)], spare[2], spare[3])
+    fill(mixed, 0.0)
     for language in range(len(languages)):
-        for index in range(count):
-            trial[index] = prey[cells[index]]
+        for index in range(len(cells)):
+            trial.weights[index] = prey[cells[index]]
         for seat in range(SEATS):
-            if symbols[seat] < 0:
-                continue
-            if language < listed:
-                _hear_listed(ear, match, language, speakers[seat], symbols[seat], cells, trial)
-            elif language < listed + 2:
-                _hear_learned(ear, match, language - listed, speakers[seat], symbols[seat], trial)
-            else:
-                for index in range(count):
-                    trial[index] /= len(prey)
-        for index in range(count):
-            ear.mixed[cells[index]] += languages[language] * trial[index]
-        languages[language] *= total(trial)
+            speaker, symbol, relative = speakers[seat], symbols[seat], language - listed
+            if symbol >= 0 and language < listed:
+                protocol = language_of(lists, match, language)
+                named = meaning_of(board, lists.languages, protocol, speaker, symbol)
+                _hear_listed(board, named, trial)
+            elif symbol >= 0 and relative < 2:
+                book = book_of(match, relative)
+                _hear_learned(board, lexicon, book, speaker * relative, symbol, trial)
+            elif symbol >= 0:
+                languages[language] /= len(prey)
+        for index in range(len(cells)):
+            mixed[cells[index]] += languages[language] * trial.weights[index]
+        languages[language] *= total(trial.weights)
     normalise(languages)
-    copy(ear.mixed, prey)
-    normalise(prey)
+    normalise(mixed)
+    copy(mixed, prey)
 
 
-@spliced
-def _allow_for_change(ear: Ear, match: int) -> None:
-    languages, listed = ear.languages[match], ear.lists.protocols
-    unknown = listed + 2
+@inner
+def _list_likely(prey: Floats, cells: Ints) -> int:
+    count = 0
+    for cell in range(len(prey)):
+        cells[count] = cell
+        count += prey[cell] > _FAINT
+    return count
+
+
+@inner
+def _allow_for_change(languages: Floats, lexicon: Lexicon, match: int) -> None:
+    unknown = len(languages) - 1
+    listed = unknown - 2
     for relative in range(2):
         if languages[listed + relative] * _OUTDONE < languages[unknown]:
-            forget(ear.lexicon, book_of(match, relative))
+            forget(lexicon, book_of(match, relative))
             languages[listed + relative] = languages[unknown] / 2
-        reconcile(ear.lexicon, book_of(match, relative))
+        reconcile(lexicon, book_of(match, relative))
     for language in range(listed):
         languages[language] += _CHANGE / listed
     languages[unknown] += _CHANGE
 
 
-@spliced
-def _hear_listed(
-    ear: Ear, match: int, protocol: int, speaker: int, symbol: int, cells: Ints, trial: Floats
-) -> None:
-    language = language_of(ear.lists, match, protocol)
-    named = meaning_of(ear.board, ear.lists.languages, language, speaker, symbol)
+@inner
+def _hear_listed(board: Board, named: int, trial: _Trial) -> None:
+    noise, cells, weights, _, _ = trial
     for index in range(len(cells)):
-        apart = distance(ear.board, cells[index], named)
-        chance = (1 - ear.noise) * (apart == 0) + ear.noise / 4 * (apart == 1)
-        trial[index] *= (1 - _GARBAGE) * chance + _GARBAGE / len(ear.cells)
+        apart = distance(board, cells[index], named)
+        chance = (1 - noise) * (apart == 0) + noise / 4 * (apart == 1)
+        weights[index] *= (1 - _GARBAGE) * chance + _GARBAGE / len(board.x)
 
 
-@spliced
+@inner
 def _hear_learned(
-    ear: Ear, match: int, relative: int, speaker: int, symbol: int, trial: Floats
+    board: Board, lexicon: Lexicon, book: int, origin: int, symbol: int, trial: _Trial
 ) -> None:
     """The symbol's likely values weigh the prey's cells, and those cells weigh the values."""
-    board, book, origin = ear.board, book_of(match, relative), speaker * relative
-    meant, support = ear.values, ear.support
-    floor, scale = _GARBAGE / len(meant), (1 - _GARBAGE) / total(trial)
-    read(ear.lexicon, book, symbol, meant)
+    noise, cells, weights, meant, support = trial
+    floor, scale = _GARBAGE / len(meant), (1 - _GARBAGE) / total(weights)
+    read(lexicon, book, symbol, meant)
     fill(support, 0.0)
-    for index in range(len(trial)):
-        value, chance = seen_from(board, origin, ear.cells[index]), 0.0
+    for index in range(len(cells)):
+        value, chance = seen_from(board, origin, cells[index]), 0.0
         for move in range(MOVES):
-            aired = board.moved[value, move]
-            garbled = 1 - ear.noise if move == STAY else ear.noise / 4
+            aired, garbled = board.moved[value, move], 1 - noise if move == STAY else noise / 4
             chance += garbled * meant[aired]
-            support[aired] += garbled * trial[index] * scale / floor
-        trial[index] *= (1 - _GARBAGE) * chance + floor
-    learn(ear.lexicon, book, symbol, support)
+            support[aired] += garbled * weights[index] * scale / floor
+        weights[index] *= (1 - _GARBAGE) * chance + floor
+    learn(lexicon, book, symbol, support)
 
 
 @spliced
 def symbol_to_say(ear: Ear, match: int, speaker: int, prey: int) -> int:
     """The team's symbol for the prey's cell, or OFF_AIR while it might well mislead."""
-    lists, languages, votes = ear.lists, ear.languages[match], ear.values
+    lists, languages, votes = ear.lists, ear.languages[match], ear.spare[0]
     fill(votes, 0.0)
     for protocol in range(lists.protocols):
         language = language_of(lists, match, protocol)
