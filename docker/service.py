@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from pursuit.broker import client
 from pursuit.broker.keys import Credentials
 from pursuit.broker.uplink import Uplink
 from pursuit.protocols.errors import PursuitError
@@ -81,7 +82,10 @@ def tournament() -> None:
 def probe() -> None:
     """Healthy means that the broker answers from here."""
     if address := os.environ.get("PURSUIT_CONNECT"):
-        become("broker", "--probe", address)
+        try:
+            client.probe(address)
+        except PursuitError as error:
+            sys.exit(str(error))
 
 
 def write(out: Path, arguments: list[str], leaving: Callable[[], bool] = lambda: False) -> int:
