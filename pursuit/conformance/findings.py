@@ -25,11 +25,11 @@ class Report(Struct, frozen=True, kw_only=True):
     findings: list[Finding]
 
 
-FLUSH = "Outside Python, end each message with a newline and flush stdout."
+_FLUSH = "Outside Python, end each message with a newline and flush stdout."
 
 START = (
     "A Python agent is a class with act(self, observation). Any other program must first print "
-    f'{{"type": "hello", "protocol": 1}}. {FLUSH} `pursuit new` writes one that works.'
+    f'{{"type": "hello", "protocol": 1}}. {_FLUSH} `pursuit new` writes one that works.'
 )
 PACE = "A busier machine would make it late. Move heavy work to start, which has more time."
 CHANCE = (
@@ -41,10 +41,14 @@ LEAK = (
     "(outside Python, by `match`), not in globals or class attributes, and reset them at start."
 )
 
+_PITFALLS = (
+    "The prey is None (null) while out of sight, and leading and teaching ask for choose, not act."
+)
+
 FOR_FAULT: dict[FaultKind, str] = {
-    "crash": "Mend the error above. Remember that the prey is None (null) while out of sight.",
-    "exit": "It must keep running from one run to the next, until bye or the end of its input.",
-    "hang": f"Reply to every request, start included, with the request's id. {FLUSH}",
+    "crash": f"Start from the error above. {_PITFALLS}",
+    "exit": f"It must keep running until bye: start from any error above. {_PITFALLS}",
+    "hang": f"Reply to every request (start, speak, act or choose) with its id. {_FLUSH}",
     "late": "Answer within the request's deadline. Move heavy work to start, which has more time.",
     "illegal": (
         "A move is a whole number: 0 right, 1 left, 2 up, 3 down, 4 stay. A symbol is a cell "

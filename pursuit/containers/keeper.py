@@ -10,7 +10,7 @@ from subprocess import DEVNULL, PIPE, Popen
 
 ENTRY = "/entry"
 MAX_ENTRY = 2**30
-_NOT_STARTED = 125  # as `docker run` has it
+ENGINE_FAILED = 125  # as `docker run` has it
 _KILLED = 137
 
 # Killing Docker's client leaves the container running. So a guard, in a session that no signal to
@@ -29,12 +29,22 @@ def keep(files: Mapping[str, str], arguments: list[str]) -> int:
     guarding = ["/bin/sh", "-c", _GUARD, name, *arguments]
     with Popen(guarding, stdin=PIPE, stdout=PIPE, start_new_session=True) as guard:
         assert guard.stdout
-        if not guard.stdout.read() or (files and _copy(files, name)):
-            return _NOT_STARTED
+        if not guard.stdout.read():
+            # An agent answers for an image of its own, but not for the one that takes its files.
+            return ENGINE_FAILED if files else _blame(1)
+        if files and _copy(files, name):
+            return _blame(1)
         code = subprocess.call(["docker", "start", "--attach", "--interactive", name])
         if code == _KILLED:
             print("The container was killed, most likely at its memory limit.", file=sys.stderr)
-        return code
+        return code and _blame(code)
+
+
+def _blame(code: int) -> int:
+    """A failure is the agent's if the engine still answers. No agent can claim that it did not."""
+    if subprocess.call(["docker", "version"], stdin=DEVNULL, stdout=DEVNULL):
+        return ENGINE_FAILED
+    return 1 if code == ENGINE_FAILED else code
 
 
 def _copy(files: Mapping[str, str], container: str) -> int:

@@ -32,7 +32,8 @@ def command(
     else:
         for finding in report.findings:
             output.console().print(finding.verdict, style=_STYLES[finding.verdict], end="  ")
-            lines = [output.printable(finding.detail), *textwrap.wrap(finding.advice, 80)]
+            advice = textwrap.wrap(finding.advice, 80, initial_indent="To mend: ")
+            lines = [output.printable(finding.detail), *advice]
             print(f"{finding.check:12}", textwrap.indent("\n".join(lines), " " * 19).lstrip())
         print(f"{agent} {'passed' if report.passed else 'failed'}, with seed {report.seed}")
     raise Exit(0 if report.passed else 1)
