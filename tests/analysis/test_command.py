@@ -35,6 +35,7 @@ def test_a_users_own_matrix_is_solved():
     assert "optimal 163.000, myopic 125.000" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [

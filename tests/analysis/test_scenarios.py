@@ -79,6 +79,7 @@ def test_a_herder_is_known_once_its_secret_has_one_candidate():
     assert 0.1 < min(listed, unlisted) <= max(listed, unlisted) < 0.5
 
 
+@pytest.mark.slow
 def test_hiding_the_capture_cell_or_the_noise_costs_knowledge_of_the_environment():
     assert reward_k(Herding(size=5, tasks=1), 50, "dev").mean == pytest.approx(1, abs=1e-12)
     assert 0.99 < reward_k(Herding(size=5), 50, "dev").mean < 1 - 1e-6

@@ -39,7 +39,7 @@ def command(
 
     seed = seed_text(seed)
     document: dict[str, object] = {"seed": seed, "samples": samples}
-    if subject.endswith(".py"):
+    if subject.lower().endswith(".py"):
         if settings or model or suites or solve:
             raise PursuitError("--set, --model, --suites and --solve are for scenarios only")
         with redirect_stdout(sys.stderr):
