@@ -13,7 +13,15 @@ import zmq
 import zmq.asyncio
 from msgspec import structs
 
-from pursuit.agents.responder import Individuals, failure, hello_of, plain, respond, with_beliefs
+from pursuit.agents.responder import (
+    Individuals,
+    as_beliefs,
+    failure,
+    hello_of,
+    plain,
+    respond,
+    with_beliefs,
+)
 from pursuit.agents.sdk import default_patience, reach
 from pursuit.broker.client import News, Respond, Visit, dial
 from pursuit.broker.keys import Credentials
@@ -77,13 +85,13 @@ async def _respond(crew: Individuals, message: News) -> Reply | Failed | None:
     try:
         match message:
             case Act():
-                moves = await _each(crew, "act", message.observations)
-                beliefs = crew.beliefs(message.observations) if message.watching else None
-                return with_beliefs(message, moves, beliefs)
+                moves = await _answers(crew, "act", message.observations)
+                beliefs = await _each(crew, "belief", message.observations * message.watching)
+                return with_beliefs(message, moves, as_beliefs(beliefs) if any(beliefs) else None)
             case Speak():
-                return Reply(message.id, await _each(crew, "speak", message.observations))
+                return Reply(message.id, await _answers(crew, "speak", message.observations))
             case Choose():
-                return Reply(message.id, await _each(crew, "choose", message.histories))
+                return Reply(message.id, await _answers(crew, "choose", message.histories))
             case Start():
                 crew.create(message.briefings)
                 await _each(crew, "start", message.briefings)
@@ -96,11 +104,18 @@ async def _respond(crew: Individuals, message: News) -> Reply | Failed | None:
     return respond(crew, message)
 
 
-async def _each(crew: Individuals, method: str, arguments: Sequence[Any]) -> list[Answer]:
-    async def call(argument: Any) -> Answer:
-        handler = getattr(crew.agents.get(argument.match), method, None)
-        result = handler(argument) if handler else None
-        return plain(await result if inspect.isawaitable(result) else result)
+async def _answers(crew: Individuals, method: str, arguments: Sequence[Any]) -> list[Answer]:
+    return list(map(plain, await _each(crew, method, arguments)))
+
+
+async def _each(crew: Individuals, method: str, arguments: Sequence[Any]) -> list[Any]:
+    """Call `method`, where there is one, on the agent of each argument's match."""
+
+    async def call(argument: Any) -> Any:
+        if not (handler := getattr(crew.agents.get(argument.match), method, None)):
+            return None
+        result = handler() if method == "belief" else handler(argument)
+        return await result if inspect.isawaitable(result) else result
 
     try:
         async with asyncio.TaskGroup() as group:

@@ -32,7 +32,7 @@ from pursuit.protocols.repeated import History
 
 log = logging.getLogger("pursuit")
 
-_METHODS = "start", "speak", "act", "choose", "finish"
+_METHODS = "start", "speak", "act", "choose", "belief", "finish"
 
 
 class Crew(Protocol):
@@ -144,16 +144,19 @@ class Individuals:
     def beliefs(self, observations: list[Observation]) -> list[Belief | None] | None:
         if not hasattr(self._class, "belief"):
             return None
-        published = [self.agents[seen.match].belief() for seen in observations]
-        # NumPy's arrays and numbers are welcome; a chance above 1 is this agent's own error.
-        builtins = msgspec.to_builtins(published, enc_hook=lambda array: array.tolist())
-        return msgspec.convert(builtins, list[Belief | None])
+        return as_beliefs([self.agents[seen.match].belief() for seen in observations])
 
     def finish(self, observations: list[Observation]) -> None:
         if hasattr(self._class, "finish"):
             for seen in observations:
                 if seen.match in self.agents:
                     self.agents[seen.match].finish(seen)
+
+
+def as_beliefs(published: list[Any]) -> list[Belief | None]:
+    """NumPy's arrays and numbers are welcome; a chance above 1 is this agent's own error."""
+    builtins = msgspec.to_builtins(published, enc_hook=lambda array: array.tolist())
+    return msgspec.convert(builtins, list[Belief | None])
 
 
 def plain(answer: Any) -> Answer:

@@ -1,0 +1,58 @@
+"""However a launcher ends, it takes its agents and their children with it."""
+
+import os
+import signal
+
+import psutil
+import pytest
+
+from support.wire import PATIENT, descendants, eventually, line_with, running, started, written
+
+STUBBORN = """
+    import os, signal, subprocess, sys, time
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, signal.SIG_IGN)
+    class Stubborn:
+        def act(self, seen):
+            subprocess.Popen(["sleep", "600"])
+            print(f"stuck {os.getpid()} under {os.getppid()}", file=sys.stderr)
+            time.sleep(600)
+"""
+slow = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("command", "victim", "status"),
+    [
+        ("evaluate --runs 1 --agent {}", "ctrl-c", 130),
+        ("evaluate --runs 1 --agent {}", "launcher", -9),
+        pytest.param("evaluate --runs 1 --agent {}", "agent", 0, marks=slow),
+        pytest.param("play --agent {}", "ctrl-c", 130, marks=slow),
+        pytest.param("play --agent {}", "launcher", -9, marks=slow),
+        pytest.param("evaluate --runs 4 --workers 2 --agent {}", "ctrl-c", 130, marks=slow),
+        pytest.param("evaluate --runs 4 --workers 2 --agent {}", "launcher", -9, marks=slow),
+        pytest.param("evaluate --runs 4 --workers 2 --agent {}", "worker", 4, marks=slow),
+    ],
+)
+def test_no_process_is_left_behind(tmp_path, command, victim, status):
+    written(tmp_path / "stubborn.py", STUBBORN)
+    arguments = *command.format("stubborn.py").split(), "classic", "--set", "deadline=none"
+    with started(
+        *arguments,
+        "--seed=dev",
+        cwd=tmp_path,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as launcher:
+        _, agent, _, worker = line_with("stuck", launcher).split()
+        family = descendants(launcher.pid)
+        assert {"sleep", "sh"} <= {psutil.Process.name(process) for process in family}
+        if victim == "ctrl-c":
+            os.killpg(launcher.pid, signal.SIGINT)
+        else:
+            pids = {"launcher": launcher.pid, "agent": int(agent), "worker": int(worker)}
+            os.kill(pids[victim], signal.SIGKILL)
+
+        assert launcher.wait(PATIENT) == status
+        eventually(lambda: not running(family))
+        assert "Traceback" not in launcher.stderr.read()
