@@ -64,7 +64,7 @@ async def attend_async(
         while not visit.over:
             if outgoing:
                 with suppress(zmq.Again):
-                    await socket.send(encode(outgoing), zmq.DONTWAIT)
+                    await socket.send(encode(outgoing))
             try:
                 message = decode(TO_AGENT, await socket.recv())
             except zmq.Again:

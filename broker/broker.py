@@ -17,7 +17,7 @@ from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.messages import MAX_FRAME, Heard, Message, encode, request_id
 
 # Plain ints: pyzmq's flag enums cost microseconds to combine.
-_NOW, _MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
+_NOW, _MORE = int(zmq.DONTWAIT), int(zmq.SNDMORE)
 _LOOPBACK = re.compile(r"tcp://127(\.\d{1,3}){3}:(\d+|\*)|ipc://.+")
 
 
@@ -48,7 +48,7 @@ class Broker:
             socket.sndhwm, socket.rcvhwm = 256, 4
             # Past this, ZeroMQ hangs up without a word. Below it, we can say what is wrong.
             socket.maxmsgsize = 2 * MAX_FRAME
-            socket.linger = 500
+            socket.linger, socket.sndtimeo = 500, 100
             socket.rcvtimeo = self._waits = 0
             if admission.secret_key:
                 _demand_keys(socket, admission, stack)
@@ -80,7 +80,7 @@ class Broker:
         for_world = []
         for delivery in deliveries:
             if isinstance(delivery, ToPeer):
-                self.write(*delivery)
+                self.write(*delivery, flags=_NOW)
             else:
                 for_world.append(delivery)
         return for_world
@@ -101,13 +101,14 @@ class Broker:
             pass
         return peer, [first.bytes, b""]
 
-    def write(self, peer: bytes, frame: bytes, enveloped: bool = False) -> None:
+    def write(self, peer: bytes, frame: bytes, enveloped: bool = False, flags: int = 0) -> None:
+        """Waits a moment for room, unless `flags` says not to."""
         send = self._socket.send
         try:
-            send(peer, _MORE)
+            send(peer, flags | _MORE)
             if enveloped:
                 send(b"", _MORE)
-            send(frame, _NOW)
+            send(frame)
         except zmq.ZMQError:
             pass  # a peer that has gone, or has stopped reading, misses its deadline like any other
 

@@ -112,10 +112,11 @@ def probe(address: str, timeout: float = 3.0) -> None:
             raise lost(address, timeout)
 
 
-def dial(context: zmq.Context[Any], address: str, credentials: Credentials, queue: int = 4) -> Any:
-    """A DEALER that never blocks in sending or closing. `queue` bounds what waits to be sent."""
+def dial(context: zmq.Context[Any], address: str, credentials: Credentials, queue: int = 64) -> Any:
+    """A DEALER that does not wait to send or to close. `queue` bounds what waits to be sent."""
     socket = context.socket(zmq.DEALER)
-    socket.linger = socket.sndtimeo = 0
+    socket.linger = 0
+    socket.sndtimeo = 1  # at 0, ZeroMQ may refuse a send without looking whether there is room
     socket.sndhwm = queue
     socket.rcvtimeo = int(QUIET * 1000)
     socket.tcp_maxrt = 10_000  # or a cut connection is kept, and not redialled, for many minutes

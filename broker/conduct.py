@@ -1,17 +1,20 @@
 """The rules that an agent's messages must keep, over ZeroMQ and over JSON lines alike."""
 
+from math import inf
+
 from pursuit.protocols.messages import RATE, VERSION, Error, Failed, Hello, Ping, Reply
 
 
 class Allowance:
     """A token bucket."""
 
-    def __init__(self, now: float) -> None:
+    def __init__(self, now: float = inf) -> None:
         self._left, self._filled = float(RATE), now
 
     def spend(self, now: float) -> bool:
-        self._left = min(RATE, self._left + (now - self._filled) * RATE)
-        self._filled = now
+        idle, self._filled = max(0, now - self._filled), now
+        # While we were not reading, a hello a second will have piled up. That is no flood.
+        self._left = max(self._left, min(RATE, self._left + idle * RATE), 2 * idle)
         if self._left < 1:
             return False
         self._left -= 1

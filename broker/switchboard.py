@@ -45,7 +45,7 @@ class Switchboard:
         self._tokens = {place: token.encode() for place, token in tokens.items()}
         self._places: dict[bytes, int] = {}
         self._conducts: dict[int, Conduct] = {}
-        self._strangers = Allowance(0.0)  # one for them all, so that they cannot make us grow
+        self._strangers = Allowance()  # one for them all, so that they cannot make us grow
 
     def route(self, player: int, asks: int | None) -> bytes | None:
         """The connection for a message to `player`. `asks` is its id, if it is a request."""

@@ -18,7 +18,7 @@ from pursuit.launching.process import Command
 from pursuit.protocols.errors import PursuitError, unknown
 
 _SERVE = sys.executable, "-P", "-m", "pursuit.launching.serve"
-_ENTRIES = "agent.py", "agent.js", "Agent.java", "run"  # what makes a folder an agent
+ENTRIES = "agent.py", "agent.js", "Agent.java", "run"  # what makes a folder an agent
 _RUNNERS = {
     ".js": ("node",),
     ".mjs": ("node",),
@@ -72,6 +72,7 @@ class CommandSpec:
     folder: str | None = None
 
     def command(self) -> Command:
+        _check_program(self.argv[0], self.label)  # only now, as a container may be running it
         return Command(self.argv, self.stdio, self.folder)
 
 
@@ -113,7 +114,7 @@ def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
     file = re.fullmatch(r"(.+\.py)(?::(\w+))?", agent)
     if file and isfile(path := _located(file[1], folder)):
         return PythonSpec(agent, str(path), file[2])
-    for entry in _ENTRIES if agent else ():
+    for entry in ENTRIES if agent else ():
         if isfile(path := _located(agent, folder) / entry):
             return replace(parse_agent(f"./{entry}", path.parent), label=agent)
     if isfile(_located(agent, folder)) or " " in agent.strip():
@@ -150,10 +151,15 @@ def _command(label: str, text: str, folder: Path, stdio: bool) -> CommandSpec:
     argv = [str(_located(word, folder)) if is_file(word) else word for word in words]
     if is_file(words[0]):
         argv[:0] = _RUNNERS.get(Path(words[0]).suffix, ())
-    if not shutil.which(argv[0]):
-        why = "it is not executable" if is_file(argv[0]) else "there is no such file or program"
-        raise PursuitError(f"cannot run {argv[0]} for the agent {label!r}: {why}")
+    if isfile(argv[0]):
+        _check_program(argv[0], label)
     return CommandSpec(label, tuple(argv), stdio, str(folder.resolve()))
+
+
+def _check_program(program: str, label: str) -> None:
+    if not shutil.which(program):
+        why = "it is not executable" if isfile(program) else "there is no such file or program"
+        raise PursuitError(f"cannot run {program} for the agent {label!r}: {why}")
 
 
 def _options(agent: str, text: str) -> tuple[tuple[str, str], ...]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pursuit.agents.catalogue import BUILT_INS
-from pursuit.launching.specs import _ENTRIES as ENTRIES
+from pursuit.launching.specs import ENTRIES
 from pursuit.protocols.errors import PursuitError
 from pursuit.tournament.file import Entry
 from pursuit.tournament.snapshots import SOURCES, is_litter

@@ -8,6 +8,7 @@ import psutil
 import pytest
 import zmq
 from msgspec import structs
+from zmq.utils.monitor import recv_monitor_message
 
 from pursuit.broker.broker import Broker
 from pursuit.broker.client import dial, post, probe
@@ -16,6 +17,8 @@ from pursuit.broker.uplink import Uplink
 from pursuit.protocols.errors import HostFault
 from pursuit.protocols.messages import MAX_FRAME, Act, Heard, Hello, Reply
 from support.wire import PATIENT, eventually, line_with, started
+
+HANDSHAKES = sum(event for event in zmq.Event if event.name.startswith("HANDSHAKE_"))
 
 
 @pytest.fixture
@@ -48,21 +51,29 @@ def test_with_keys_a_token_alone_or_a_strangers_key_gets_nowhere(keys, context):
     public, secret = (key.decode() for key in zmq.curve_keypair())
     forged = structs.replace(known, public_key=public, secret_key=secret)
     with Broker(load_admission(key=keys / "broker.key")) as broker:
-        for credentials in forged, Credentials(known.token):
+        for number, credentials in enumerate([forged, Credentials(known.token)]):
             socket = dial(context, "inproc://not-yet", credentials)
-            with socket, socket.get_monitor_socket() as monitor:
-                socket.disconnect("inproc://not-yet")
-                socket.connect(broker.address)
-                post(socket, Hello(1, known.token, name="stranger"))
-                while int.from_bytes(monitor.recv_multipart()[0][:2], "little") not in (
-                    zmq.EVENT_DISCONNECTED,
-                    zmq.EVENT_HANDSHAKE_FAILED_AUTH,
-                ):
-                    pass
+            monitor = socket.get_monitor_socket(HANDSHAKES, f"inproc://monitor{number}")
+            socket.disconnect("inproc://not-yet")
+            socket.connect(broker.address)
+            post(socket, Hello(1, known.token, name="stranger"))
+            assert recv_monitor_message(monitor)["event"] != zmq.EVENT_HANDSHAKE_SUCCEEDED
         socket = caller(context, broker.address, known)
         post(socket, Hello(1, known.token, name="known"))
 
         assert broker.receive(PATIENT) == [Heard(0, Hello(1, name="known"))]
+
+
+def test_no_message_is_dropped_however_quick_the_round_trips(keys, context):
+    token = load_admission(keys).tokens[0]
+    with Broker(load_admission(keys)) as broker:
+        socket = dial(context, broker.address, Credentials(token), queue=2)
+        post(socket, Hello(1, token))
+        broker.receive(PATIENT)
+        for number in range(2000):
+            broker.send(0, Act(number, None, []))
+            post(socket, Reply(number))
+            assert broker.receive(10) == [Heard(0, Reply(number))]
 
 
 def test_a_req_socket_is_told_what_to_use(standalone, context):
@@ -103,10 +114,12 @@ def malformed(draws):
 
 def admit(socket, token):
     """Returns once the broker has handled all that was sent before."""
-    post(socket, Hello(1, token))
-    while (answer := msgpack.unpackb(socket.recv()))["type"] != "welcome":
-        if answer.get("code") == "flood":
-            post(socket, Hello(1, token))
+    while True:
+        post(socket, Hello(1, token))
+        while socket.poll(1000):
+            answer = msgpack.unpackb(socket.recv_multipart()[-1])
+            if answer["type"] == "welcome":
+                return
 
 
 def play_a_step(world, socket):

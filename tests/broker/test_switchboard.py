@@ -143,6 +143,11 @@ def test_a_steady_trickle_is_no_flood(board):
         assert told(say(board, ANN, now=tick / RATE, type="ping")) == [(ANN, "welcome")]
 
 
+def test_hellos_that_piled_up_while_the_world_was_busy_are_no_flood(board):
+    for _ in range(3600):
+        assert told(say(board, ANN, now=3600, type="ping")) == [(ANN, "welcome")]
+
+
 def test_a_flood_of_strangers_goes_unanswered_but_keeps_no_player_out(board):
     answers = [say(board, n.to_bytes(5), type="ping") for n in range(5 * RATE)]
 

@@ -131,7 +131,7 @@ def test_a_slow_start_does_not_count_against_the_move_deadline(tmp_path, seconds
 def test_a_crash_at_start_up_gives_its_stderr_and_exit_code(tmp_path, wire):
     source = "import os, sys; print('no such model', file=sys.stderr); os._exit(9)"
 
-    with pytest.raises(PursuitError, match="did not start: .* exited with code 9\nno such model"):
+    with pytest.raises(PursuitError, match=r"did not start: .* exited with code 9\nno such model"):
         play(wire + written(tmp_path / "a.py", source))
 
 

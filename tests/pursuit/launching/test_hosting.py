@@ -67,7 +67,7 @@ class Walker:
         return (seen.step + seen.me.x) % 4
 
 
-@pytest.mark.parametrize("order", permutations(["broker", "world", "agents"]), ids="-".join)
+@pytest.mark.parametrize("order", [*permutations(["broker", "world", "agents"])], ids="-".join)
 def test_in_any_start_order_every_symbol_of_step_0_arrives_once(
     keys, address, threads, join, order
 ):
@@ -215,9 +215,9 @@ def test_a_lost_broker_voids_the_match_and_is_not_scored(keys, address, join, fa
 
         broker = launch()
         agent = join(Walker, patience=2)
+        link = stack.enter_context(uplink(keys, address, 2 if fate == "killed" else PATIENT))
         with pytest.raises(HostFault, match="no answer" if fate == "killed" else "restarted"):
-            with uplink(keys, address, 1 if fate == "killed" else PATIENT) as link:
-                host(scenario, link, watcher=lose)
+            host(scenario, link, watcher=lose)
 
     assert isinstance(agent.exception(PATIENT), HostFault)
 
@@ -285,12 +285,16 @@ def test_a_waiting_world_says_how_to_connect_and_reports_a_forfeit_in_its_status
     [({"members": [4]}, "0 to 3, not 4"), ({"members": [0]}, "player 0 is given twice")],
 )
 def test_a_line_up_that_cannot_be_is_refused(keys, address, places, complaint):
-    with own_broker(load_admission(keys), address) as broker:
-        with pytest.raises(PursuitError, match=complaint):
-            host(herding(), broker, **places)
+    with (
+        own_broker(load_admission(keys), address) as broker,
+        pytest.raises(PursuitError, match=complaint),
+    ):
+        host(herding(), broker, **places)
 
 
 def test_a_player_who_never_comes_is_named(keys, address):
-    with own_broker(load_admission(keys), address) as broker:
-        with pytest.raises(PursuitError, match="player 0 did not start: no hello"):
-            host(herding(startup=0.05), broker)
+    with (
+        own_broker(load_admission(keys), address) as broker,
+        pytest.raises(PursuitError, match="player 0 did not start: no hello"),
+    ):
+        host(herding(startup=0.05), broker)

@@ -71,4 +71,4 @@ def test_an_image_keeps_its_tag():
 def test_what_cannot_run_is_refused_with_the_reason(folder, agent, complaint, monkeypatch):
     monkeypatch.chdir(folder)
     with pytest.raises(PursuitError, match=complaint):
-        parse_agent(agent)
+        parse_agent(agent).command()
