@@ -3,12 +3,10 @@
 import numpy as np
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.herding.beliefs import Readings, chances, with_language
+from pursuit.agents.herding.beliefs import published
 from pursuit.agents.herding.deciding import decide
-from pursuit.agents.herding.factored.habits import HABITS
 from pursuit.agents.herding.factored.knowledge import knowledge_of, take_in
-from pursuit.agents.herding.factored.lexicon import likeliest_values
-from pursuit.agents.herding.factored.listening import Ear, book_of, symbol_to_say
+from pursuit.agents.herding.factored.listening import Ear, readings_of, symbol_to_say
 from pursuit.agents.herding.factored.plans import ROLE_SETS
 from pursuit.agents.herding.member import ROLES, SEATS
 from pursuit.agents.herding.planning.planner import planner_of
@@ -53,27 +51,15 @@ class AdHoc(BatchAgent):
         return moves
 
     def beliefs(self, views: Views) -> list[Belief]:
-        return [self._belief(match) for match in views.matches.tolist()]
-
-    def _belief(self, match: int) -> Belief:
-        known, seat = self.known, self.briefings.seats[match]
-        plans = known.plans.chances[match]
-        habits = np.delete(known.habits.counts[match, :, 0], seat, axis=0).sum(axis=0)
-        belief = Belief(
-            prey=chances(known.track.prey[match]),
-            capture_cell=chances(plans.sum(axis=0)),
-            role=chances(np.bincount(ROLE_SETS[:, seat], plans.sum(axis=1), ROLES)),
-            team=dict(zip(HABITS, chances(habits))),
+        known, matches = self.known, views.matches
+        plans = known.plans.chances[matches]
+        roles = np.eye(ROLES)[ROLE_SETS.T[self.briefings.seats[matches]]]
+        return published(
+            known.track.prey[matches],
+            plans.sum(axis=1),
+            (plans.sum(axis=2)[:, :, None] * roles).sum(axis=1),
+            readings_of(known.ear, matches) if self.briefings.rules.messages else None,
         )
-        if not self.briefings.rules.messages:
-            return belief
-        ear = known.ear
-        *protocols, absolute, relative, unknown = ear.languages[match]
-        learned = [
-            Readings(chance + unknown / 2, *likeliest_values(ear.lexicon, book_of(match, way)))
-            for way, chance in enumerate((absolute, relative))
-        ]
-        return with_language(belief, ear.lists, match, np.array(protocols), learned)
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 from numba.typed import List
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.herding.beliefs import chances, with_language
+from pursuit.agents.herding.beliefs import listed_readings, published
 from pursuit.agents.herding.evidence import Past, past_of, remember
 from pursuit.agents.herding.joint.filtering import (
     Model,
@@ -14,8 +14,8 @@ from pursuit.agents.herding.joint.filtering import (
     role_of,
     updated,
 )
-from pursuit.agents.herding.joint.posterior import ANY, Posterior, prior, sample
-from pursuit.agents.herding.lists import lists_of
+from pursuit.agents.herding.joint.posterior import ANY, Posterior, margins, prior, sample
+from pursuit.agents.herding.lists import Lists, lists_of
 from pursuit.agents.herding.member import ROLES, member_moves, mind_of
 from pursuit.agents.herding.routes import POLICIES
 from pursuit.protocols.errors import PursuitError
@@ -59,20 +59,13 @@ class Bayes(BatchAgent):
         return joint.reshape(*shape, -1)
 
     def beliefs(self, views: Views) -> list[Belief]:
-        return [self._belief(match) for match in views.matches.tolist()]
-
-    def _belief(self, match: int) -> Belief:
-        lists, area = self._lists, self.briefings.rules.grid.area
-        joint, posterior = self.posterior(match), _posterior_of(self._posteriors, match)
-        roles = lists.roles[match, :, self.briefings.seats[match]]
-        belief = Belief(
-            prey=chances(np.bincount(posterior.preys, posterior.weights.sum(axis=1), area)),
-            capture_cell=chances(np.bincount(lists.capture_cells[match], joint.sum((1, 2)), area)),
-            role=chances(np.bincount(roles, joint.sum((0, 2)), ROLES)),
-        )
-        if not self.briefings.rules.messages:
-            return belief
-        return with_language(belief, lists, match, joint.sum((0, 1)))
+        rules, rows = self.briefings.rules, len(views.matches)
+        sizes = rules.grid.area, rules.grid.area, ROLES, self._lists.protocols + 1
+        prey, cells, roles, protocols = parts = tuple(np.zeros((rows, size)) for size in sizes)
+        _add_up(self._lists, self.briefings.seats, self._posteriors, views.matches, parts)
+        protocols = protocols[:, :ANY] + protocols[:, ANY:] / self._lists.protocols
+        readings = listed_readings(self._lists, views.matches, protocols)
+        return published(prey, cells, roles, readings if rules.messages else None)
 
 
 def _checked_plans(briefings: Briefings) -> int:
@@ -103,6 +96,22 @@ def _priors(matches: int, plans: int) -> list[Posterior]:
 def _posterior_of(posteriors: list[Posterior], match: int) -> Posterior:
     # Indexing from Python would compile in every process: Numba does not cache its own methods.
     return posteriors[match]
+
+
+@allocating
+def _add_up(
+    lists: Lists, seats: Ints, posteriors: list[Posterior], matches: Ints, parts: tuple[Floats, ...]
+) -> None:
+    prey, capture_cells, roles, protocols = parts
+    for row, match in enumerate(matches):
+        posterior = posteriors[match]
+        by_row, by_plan = margins(posterior)
+        for index, weight in enumerate(by_row):
+            prey[row, posterior.preys[index]] += weight
+            protocols[row, posterior.protocols[index]] += weight
+        for plan, weight in zip(posterior.plans, by_plan):
+            capture_cells[row, capture_cell_of(lists, match, plan)] += weight
+            roles[row, role_of(lists, match, plan, seats[match])] += weight
 
 
 @allocating

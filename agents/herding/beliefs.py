@@ -1,59 +1,50 @@
-"""What the newcomers publish of their minds."""
+"""What the newcomers publish of their minds. Every array has a row for each row of a view."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import structs
-from numpy.typing import NDArray
 
 from pursuit.agents.herding.lists import Lists
 from pursuit.protocols.observation import Belief
-from pursuit.world.compiled import Floats, Ints
+from pursuit.world.compiled import Bools, Floats, Ints
 
 
 class Readings(NamedTuple):
-    """Guesses at what the symbols mean under one reference."""
+    """The languages that the team may be speaking, the listed protocols first."""
 
-    chance: float  # that one of these is how the team speaks
-    values: Ints  # [guess, symbol]
-    weights: Floats  # [guess, symbol]
-
-
-def chances(weights: NDArray[Any]) -> list[float]:
-    scaled: list[float] = (weights / weights.sum()).tolist()
-    return scaled
+    chances: Floats  # [row, language]
+    relative: Bools  # [row, language]
+    values: Ints  # [row, language, symbol]: the likeliest
+    sureness: Floats  # [row, language, symbol]: its chance, if that is the language
+    listed: int
 
 
-def with_language(
-    belief: Belief, lists: Lists, match: int, protocols: Floats, learned: Sequence[Readings] = ()
-) -> Belief:
-    """Add what follows from the listed protocols' chances, and from any learned readings."""
-    own = slice(match * lists.protocols, (match + 1) * lists.protocols)
-    relative, values = lists.languages.relative[own], lists.languages.values[own]
-    references = np.bincount(relative, protocols, 2) + ([one.chance for one in learned] or 0.0)
-    likelier = int(references.argmax())
-    values = values[relative == likelier]
-    weights = np.broadcast_to(protocols[relative == likelier, None], values.shape)
-    if learned:
-        values = np.concatenate([values, learned[likelier].values])
-        weights = np.concatenate([weights, learned[likelier].chance * learned[likelier].weights])
-    meanings, confidence = _likeliest(values, weights)
-    return structs.replace(
-        belief,
-        reference=chances(references),
-        protocol=protocols.clip(0, 1).tolist() or None,
-        meanings=meanings.tolist(),
-        confidence=confidence.clip(0, 1).tolist(),
-    )
+def listed_readings(lists: Lists, matches: Ints, chances: Floats) -> Readings:
+    own = matches[:, None] * lists.protocols + np.arange(lists.protocols)
+    values = lists.languages.values[own]
+    sureness = np.broadcast_to(1.0, values.shape)
+    return Readings(chances, lists.languages.relative[own], values, sureness, lists.protocols)
 
 
-def _likeliest(values: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    symbols = values.shape[1]
-    pairs, pair_of = np.unique(np.arange(symbols) * symbols + values, return_inverse=True)
-    support = np.bincount(pair_of.ravel(), weights.ravel())
-    confidence, meanings = np.zeros(symbols), np.full(symbols, -1)
-    np.maximum.at(confidence, pairs // symbols, support)
-    best = pairs[(support == confidence[pairs // symbols]) & (support > 0)]
-    meanings[best // symbols] = best % symbols
-    return meanings, confidence
+def published(
+    prey: Floats, capture_cell: Floats, role: Floats, readings: Readings | None
+) -> list[Belief]:
+    parts: dict[str, Any] = {"prey": prey, "capture_cell": capture_cell, "role": role}
+    if readings is not None:
+        parts |= _language_parts(readings)
+    # Rounding can leave a certainty a little over 1.
+    columns = [(part if name == "meanings" else part.clip(0, 1)) for name, part in parts.items()]
+    return [Belief(**dict(zip(parts, row))) for row in zip(*map(np.ndarray.tolist, columns))]
+
+
+def _language_parts(readings: Readings) -> dict[str, Any]:
+    chances, relative, values, sureness, listed = readings
+    reference = np.column_stack([(chances * ~relative).sum(1), (chances * relative).sum(1)])
+    weights = (chances * (relative == reference.argmax(1)[:, None]))[:, :, None] * sureness
+    meanings = np.take_along_axis(values, weights.argmax(1)[:, None], axis=1)
+    confidence = (weights * (values == meanings)).sum(1)
+    return {
+        "reference": reference,
+        "meanings": np.where(confidence > 0, meanings[:, 0], -1),
+        "confidence": confidence,
+    } | ({"protocol": chances[:, :listed]} if listed else {})

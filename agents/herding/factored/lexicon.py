@@ -38,21 +38,22 @@ def lexicon_of(books: int, area: int) -> Lexicon:
     )
 
 
-def likeliest_values(lexicon: Lexicon, book: int) -> tuple[Ints, Floats]:
-    """[1, symbol]: the likeliest value, and its chance, or 0 for a symbol never heard."""
-    shape = 1, len(lexicon.ratios)
+def likeliest_values(lexicon: Lexicon, books: Ints) -> tuple[Ints, Floats]:
+    """[book, symbol]: the likeliest value, and its chance, or 0 for a symbol never heard."""
+    shape = len(books), len(lexicon.ratios)
     values, chances = np.zeros(shape, np.int64), np.zeros(shape)
-    _read_all(lexicon, book, values[0], chances[0])
+    _read_all(lexicon, books, values, chances)
     return values, chances
 
 
 @kernel
-def _read_all(lexicon: Lexicon, book: int, values: Ints, chances: Floats) -> None:
-    for symbol in range(len(values)):
-        if lexicon.sizes[book, symbol] > 0:
-            read(lexicon, book, symbol, lexicon.ratios)
-            values[symbol] = heaviest(lexicon.ratios)
-            chances[symbol] = lexicon.ratios[values[symbol]]
+def _read_all(lexicon: Lexicon, books: Ints, values: Ints, chances: Floats) -> None:
+    for row, book in enumerate(books):
+        for symbol in range(values.shape[1]):
+            if lexicon.sizes[book, symbol] > 0:
+                read(lexicon, book, symbol, lexicon.ratios)
+                values[row, symbol] = heaviest(lexicon.ratios)
+                chances[row, symbol] = lexicon.ratios[values[row, symbol]]
 
 
 @spliced

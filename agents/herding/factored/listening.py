@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pursuit.agents.herding.beliefs import Readings, listed_readings
 from pursuit.agents.herding.factored.lexicon import (
     Lexicon,
     add_symbols,
     forget,
     learn,
     lexicon_of,
+    likeliest_values,
     read,
     reconcile,
 )
@@ -58,6 +60,22 @@ def ear_of(board: Board, lists: Lists, noise: float) -> Ear:
     prior = [*(_LISTED / listed for _ in range(listed)), unlisted / 2, unlisted / 2, 0.0]
     languages, lexicon = np.tile(prior, (matches, 1)), lexicon_of(2 * matches, area)
     return Ear(board, lists, noise, languages, lexicon, np.arange(area), np.empty((4, area)))
+
+
+def readings_of(ear: Ear, matches: Ints) -> Readings:
+    """The unknown language counts as either learned one, with nothing to say of its symbols."""
+    chances, rows = ear.languages[matches], len(matches)
+    listed = listed_readings(ear.lists, matches, chances[:, :-3])
+    learned = chances[:, -3:-1] + chances[:, -1:] / 2
+    books = np.array([book_of(match, way) for match in matches.tolist() for way in range(2)])
+    values, sureness = (part.reshape(rows, 2, -1) for part in likeliest_values(ear.lexicon, books))
+    return Readings(
+        np.hstack([listed.chances, learned]),
+        np.hstack([listed.relative, np.tile([False, True], (rows, 1))]),
+        np.hstack([listed.values, values]),
+        np.hstack([listed.sureness, sureness * (chances[:, -3:-1] / learned)[:, :, None]]),
+        listed.listed,
+    )
 
 
 @inner

@@ -5,7 +5,7 @@ import pytest
 
 from pursuit.agents.baselines import Member
 from pursuit.agents.herding.adhoc import AdHoc
-from pursuit.agents.herding.factored.footing import footing_of
+from pursuit.agents.herding.factored.habits import HABITS
 from pursuit.world.scenario import Herding
 from pursuit.world.speech import NOTHING, OFF_AIR
 from support.herding import history, scores, skipping
@@ -122,25 +122,30 @@ def test_without_planning_it_plays_like_the_member_it_replaced():
     assert imitating == pytest.approx(mean_score(agent=Member), abs=0.45)
 
 
-def test_it_learns_the_habits_of_its_teammates():
-    def waiting(team):
-        last = history(Herding(team=(team,), steps=80), AdHoc, 6)[-1]
-        return np.mean([belief.team["waiting"] for belief in last.beliefs[0]])
-
-    assert waiting("hesitant") > 2 * waiting("specialist")
-
-
-@pytest.mark.parametrize("noise", [0.0, 0.3, 0.7])
-def test_it_finds_a_withheld_slip_from_its_own_moves(noise):
+def knowledge_after(scenario, runs):
     agents = []
 
     def made(briefings):
         agents.append(AdHoc(briefings))
         return agents[-1]
 
-    scores(Herding(noise=noise, reveal_noise=False), made, 20)
-    levels = 1 - footing_of(None, 1).slips[:, 0, 0]
-    assert (agents[0].known.footing.chances @ levels).mean() == pytest.approx(noise, abs=0.05)
+    scores(scenario, made, runs)
+    return agents[0].known
+
+
+def test_it_learns_the_habits_of_its_teammates():
+    def waits(team):
+        counts = knowledge_after(Herding(team=(team,), seat=0), 10).habits.counts
+        return counts[:, 1:, 0, list(HABITS).index("waiting")].mean()
+
+    assert waits("hesitant") > 3 * waits("specialist")
+
+
+@pytest.mark.parametrize("noise", [0.0, 0.3, 0.7])
+def test_it_finds_a_withheld_slip_from_its_own_moves(noise):
+    footing = knowledge_after(Herding(noise=noise, reveal_noise=False), 20).footing
+    levels = 1 - footing.slips[:, 0, 0]
+    assert (footing.chances @ levels).mean() == pytest.approx(noise, abs=0.05)
 
 
 def test_it_goes_on_after_steps_that_it_was_not_shown():
