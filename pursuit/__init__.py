@@ -15,6 +15,7 @@ from pursuit.protocols.observation import Belief, Observation
 from pursuit.protocols.repeated import History
 
 if TYPE_CHECKING:
+    from pursuit.agents.awaiting import run_agent_async
     from pursuit.agents.sdk import run_agent
     from pursuit.evaluation import evaluate, play
     from pursuit.recording import read_recording
@@ -35,6 +36,7 @@ __all__ = [
     "play",
     "read_recording",
     "run_agent",
+    "run_agent_async",
 ]
 
 _HOMES = {
@@ -43,6 +45,7 @@ _HOMES = {
     "load_scenario": "scenarios",
     "read_recording": "recording",
     "run_agent": "agents.sdk",
+    "run_agent_async": "agents.awaiting",
 }
 
 
