@@ -9,9 +9,10 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 from typing import IO, NamedTuple, Self
 
-from pursuit.protocols.errors import PursuitError
+from pursuit.protocols.errors import HostFault, PursuitError
 
 _TAIL = 4000
+_DOCKER_FAILED = 125
 
 # The guard leads the agent's process group, and kills it all when its stdin closes. That happens
 # however the launcher ends, and needs nothing of an agent that is stopped or stuck.
@@ -19,11 +20,15 @@ _GUARD = "/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -9 0"
 
 
 class Command(NamedTuple):
-    """With `stdio` it speaks JSON lines. Without, it connects to a broker."""
+    """With `stdio` it speaks JSON lines. Without, it connects to a broker.
+
+    A `contained` one runs Docker, whose failures are the host's.
+    """
 
     argv: tuple[str, ...]
     stdio: bool = False
     folder: str | None = None
+    contained: bool = False
 
 
 class AgentProcess:
@@ -51,10 +56,13 @@ class AgentProcess:
         return self._process.pid
 
     def exit_code(self) -> int | None:
-        return self._process.poll()
+        code = self._process.poll()
+        if self._command.contained and code == _DOCKER_FAILED:
+            raise HostFault(f"Docker could not run the agent: {self.stderr().strip()}")
+        return code
 
     def stderr(self) -> str:
-        if self.exit_code() is not None:
+        if self._process.poll() is not None:
             self._reader.join(timeout=0.5)
         return self._tail
 

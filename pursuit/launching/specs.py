@@ -70,10 +70,11 @@ class CommandSpec:
     argv: tuple[str, ...]
     stdio: bool = True
     folder: str | None = None
+    contained: bool = False
 
     def command(self) -> Command:
         _check_program(self.argv[0], self.label)  # only now, as a container may be running it
-        return Command(self.argv, self.stdio, self.folder)
+        return Command(self.argv, self.stdio, self.folder, self.contained)
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class ImageSpec:
     def command(self) -> Command:
         from pursuit.containers import image_command  # which itself names agents
 
-        return Command(tuple(image_command(self.image)), stdio=True)
+        return Command(tuple(image_command(self.image)), stdio=True, contained=True)
 
 
 @dataclass(frozen=True)

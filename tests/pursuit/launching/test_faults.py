@@ -8,7 +8,8 @@ import pytest
 
 from pursuit import Move, PursuitError
 from pursuit.launching.arena import MEMBER, Arena
-from pursuit.launching.specs import parse_agent
+from pursuit.launching.specs import CommandSpec, parse_agent
+from pursuit.protocols.errors import HostFault
 from pursuit.world.draw import draw
 from support.saboteur import LABELS, plan
 from support.wire import descendants, herding, own_moves, play, sabotage, written
@@ -133,6 +134,15 @@ def test_a_crash_at_start_up_gives_its_stderr_and_exit_code(tmp_path, wire):
 
     with pytest.raises(PursuitError, match=r"did not start: .* exited with code 9\nno such model"):
         play(wire + written(tmp_path / "a.py", source))
+
+
+@pytest.mark.parametrize(("contained", "blamed"), [(True, HostFault), (False, PursuitError)])
+def test_dockers_own_exit_code_is_the_hosts_fault_only_for_a_container(contained, blamed):
+    spec = CommandSpec("entrant", ("sh", "-c", "exit 125"), contained=contained)
+    with pytest.raises(PursuitError) as caught, Arena([spec, *[MEMBER] * 3]) as arena:
+        arena.muster(herding())
+
+    assert caught.type is blamed
 
 
 def test_a_bad_hello_is_explained_without_waiting(tmp_path):
