@@ -1,6 +1,8 @@
 """Reading a recording, as entries and as arrays."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -119,6 +121,19 @@ def read_recording(path: str | Path) -> Recording:
         raise PursuitError(f"cannot read {path}: {error.strerror}") from None
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many lists and no cycles, where looking for cycles would double the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@collector_paused()
 def read_stream(file: BinaryIO, name: str = "the stream") -> Recording:
     maps = msgpack.Unpacker(file, max_buffer_size=_LARGEST_ENTRY)
     header = _header(maps, name)

@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from pursuit.protocols.errors import PursuitError
 from pursuit.recording.entries import SEATS, End, Header, Mishap, Setup, Turn
-from pursuit.recording.reader import Recording
-from pursuit.viewer.minds import Mind, Truth, mind_of, named_cell, truth_of
+from pursuit.recording.reader import Recording, collector_paused
+from pursuit.viewer.minds import Mind, Truth, mind_of, named_cells, truth_of
 
 
 class Stage(Struct, kw_only=True):
@@ -71,6 +71,7 @@ def stage_of(header: Header, seed: bool) -> Stage:
     )
 
 
+@collector_paused()
 def frames_of(recording: Recording, steps: slice, most: int) -> list[Frame]:
     """The frames of `steps`, which may span at most `most`."""
     count = len(recording.turns)
@@ -92,7 +93,7 @@ class Framer:
     """Give it a run's entries in order."""
 
     def __init__(self, header: Header) -> None:
-        self._header = header
+        self._header, self._grid = header, header.grid
         self._step, self._captures = 0, int(header.starts_captured)
         self._state = header.start
         # A delayed symbol counts from where its speaker stood when it spoke.
@@ -115,7 +116,7 @@ class Framer:
             ]
         if turn.aired and turn.heard:
             frame.said, frame.aired, frame.heard = turn.said, turn.aired, turn.heard
-            frame.means = self._cells(self._truth, turn.aired, turn.before)
+            frame.means = named_cells(self._grid, self._truth, turn.before, turn.aired)
             frame.reads = [self._reads(frame, seat, turn.heard[seat]) for seat in range(SEATS)]
         yield frame
         self._advance(turn)
@@ -133,7 +134,7 @@ class Framer:
         return frame
 
     def _adopt(self, setup: Setup) -> None:
-        self._truth, self._told = truth_of(setup, self._header.grid), False
+        self._truth, self._told = truth_of(setup, self._grid), False
 
     def _begin(self, turn: Turn) -> None:
         self._state = turn.before
@@ -158,12 +159,5 @@ class Framer:
         mind = frame.minds[listener] if frame.minds else None
         origins = self._spoken_from[0].copy()
         origins[listener] = frame.state[listener]
-        return self._cells(self._truth if self._header.members[listener] else mind, heard, origins)
-
-    def _cells(
-        self, language: Truth | Mind | None, symbols: list[int], origins: list[int]
-    ) -> list[int | None]:
-        if language is None or max(symbols) < 0:
-            return [None] * SEATS
-        grid = self._header.grid
-        return [named_cell(grid, language, *spoken) for spoken in zip(origins, symbols)]
+        language = self._truth if self._header.members[listener] else mind
+        return named_cells(self._grid, language, origins, heard)

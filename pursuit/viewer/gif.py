@@ -21,7 +21,7 @@ from pursuit.viewer.page import EVERY_STEP, save
 _WIDTH, _HEIGHT, _MARGIN = 660, 400, 16
 _PANEL, _RIGHT = _HEIGHT + 8, _WIDTH - _MARGIN - 4
 _MOST_PIXELS = 1000 * 400 * 400  # Pillow holds every frame until it has the last
-_BARS = {"capture_cell": "Capture cell", "role": "Role", "vocabulary": "Vocabulary"}
+_BARS = "capture_cell", "role", "vocabulary", "protocol"
 
 
 def write_gif(
@@ -131,11 +131,11 @@ def _draw_panel(
     _draw_chances(inset, (mind and mind.capture_cell) or (), truth.capture_cell or 0)
     canvas.square((_PANEL + 172, 254), 6, None, Colours.RIGHT)
     canvas.text((_PANEL + 184, 254), "truth", 13, Colours.FAINT, "lm")
-    marks = {_BARS[part]: mind.marks[part] for part in _BARS if mind and part in mind.marks}
+    marks = [(part, mind.marks[part]) for part in _BARS if mind and part in mind.marks]
     heading = "Its belief in the truth" if marks else "It publishes no belief"
     canvas.text((_PANEL, 286), heading, 13, Colours.FAINT, "lm")
-    for row, (label, chance) in enumerate(marks.items()):
-        _draw_bar(canvas, 300 + 30 * row, label, chance)
+    for row, (part, chance) in enumerate(marks[:3]):
+        _draw_bar(canvas, 300 + 30 * row, part.replace("_", " ").capitalize(), chance)
 
 
 def _draw_teams(canvas: Canvas, teammates: Sequence[str], mind: Mind | None) -> None:

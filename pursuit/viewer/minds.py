@@ -1,7 +1,9 @@
 """What an agent believes, beside the truth. Chances are whole thousandths."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress, repeat
+from math import floor
 from operator import eq
 
 from msgspec import Struct
@@ -36,6 +38,7 @@ class Mind(Struct, kw_only=True, omit_defaults=True, gc=False):
     capture_cell: list[int] | None = None
     role: list[int] | None = None
     reference: list[int] | None = None
+    protocol: list[int] | None = None  # only where there are no meanings, which say more
     relative: bool | None = None  # the likelier reference
     meanings: list[int] | None = None
     confidence: list[int] | None = None
@@ -63,6 +66,7 @@ def mind_of(belief: Published, truth: Truth, seat: int, prey: int) -> Mind:
         capture_cell=_thousandths(belief.capture_cell),
         role=_thousandths(belief.role),
         reference=_thousandths(belief.reference),
+        protocol=None if belief.meanings else _thousandths(belief.protocol),
         meanings=belief.meanings,
         confidence=_thousandths(belief.confidence),
         malformed=belief.malformed,
@@ -92,14 +96,21 @@ def mind_of(belief: Published, truth: Truth, seat: int, prey: int) -> Mind:
     return mind
 
 
-def named_cell(grid: Grid, language: Truth | Mind, speaker: int, symbol: int) -> int | None:
-    """The cell that a symbol stands for in a true or a believed language, if it is known."""
-    meanings = language.meanings or ()
-    if not 0 <= symbol < len(meanings) or meanings[symbol] < 0:
-        return None
-    origin = grid.cell(speaker if language.relative else 0)
-    return grid.number(grid.shifted(grid.cell(meanings[symbol]), *origin))
+def named_cells(
+    grid: Grid, language: Truth | Mind | None, speakers: list[int], symbols: list[int]
+) -> list[int | None]:
+    """The cell that each symbol stands for in a true or a believed language, where it is known."""
+    meanings = (language and language.meanings) or ()
+    cells = [meanings[symbol] if 0 <= symbol < len(meanings) else -1 for symbol in symbols]
+    if language and language.relative:
+        return [_counted_from(grid, at, n) if n >= 0 else None for at, n in zip(speakers, cells)]
+    return [cell if cell >= 0 else None for cell in cells]
+
+
+@lru_cache(maxsize=1 << 14)
+def _counted_from(grid: Grid, speaker: int, cell: int) -> int:
+    return grid.number(grid.shifted(grid.cell(cell), *grid.cell(speaker)))
 
 
 def _thousandths(chances: Sequence[float] | None) -> list[int] | None:
-    return [int(SURE * chance + 0.5) for chance in chances] if chances else None
+    return [floor(SURE * chance + 0.5) for chance in chances] if chances else None

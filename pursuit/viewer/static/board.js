@@ -9,13 +9,18 @@ class Board {
     const span = Math.max(width, height);
     const margin = 4.5 * span;
     // On a large board the pieces outgrow their cells, so that they can still be found.
-    this.scale = Math.max(1, span / 40);
+    this.scale = Math.max(1, span / 24);
     this.lit = svg("path", { class: "lit" });
     [this.guesses, this.marks, this.tags] = [svg("g"), svg("g"), svg("g")];
     this.movers = [...SEATS, PREY].map(() => svg("g"));
     this.places = [];
     const board = byId("board");
-    const box = [-margin, -margin / 3, width * CELL + (4 * margin) / 3, height * CELL + (4 * margin) / 3];
+    const box = [
+      -margin,
+      -margin / 3,
+      width * CELL + (4 * margin) / 3,
+      height * CELL + (4 * margin) / 3,
+    ];
     board.setAttribute("viewBox", box.join(" "));
     board.parentElement.style.setProperty("--shape", box[2] / box[3]);
     board.append(match.ground(sight ? "fog" : "lit"), this.lit, this.guesses, match.lines());
@@ -38,7 +43,9 @@ class Board {
     const guesses = showsPrey || view === null ? null : scene.mind?.prey;
     const lookers = view === null ? SEATS : [view];
     const sight = this.match.stage.sight ?? [];
-    const seen = lookers.flatMap((seat) => sight.map((by) => this.match.corner(frame.state[seat], by)));
+    const seen = lookers.flatMap((seat) =>
+      sight.map((by) => this.match.corner(frame.state[seat], by)),
+    );
     this.lit.setAttribute("d", seen.map(outline).join(""));
     this.guesses.replaceChildren(...this.match.heat(guesses, 0.7));
     this.marks.replaceChildren(...this.secret(truth), ...this.namedCells(scene));
@@ -75,17 +82,32 @@ class Board {
   predator(seat, { frame, view }) {
     const body = (size, attributes) =>
       seat === this.match.stage.seat
-        ? svg("rect", { x: -size, y: -size, width: 2 * size, height: 2 * size, rx: size / 2.4, ...attributes })
+        ? svg("rect", {
+            x: -size,
+            y: -size,
+            width: 2 * size,
+            height: 2 * size,
+            rx: size / 2.4,
+            ...attributes,
+          })
         : svg("circle", { r: size + 2, ...attributes });
     const shapes = [body(27), svg("text", { class: "number" }, seat)];
     const turn = (view ?? seat) === seat ? TURNS[frame.moves?.[seat]] : undefined;
     if (view === seat) shapes.push(body(27, { class: "viewpoint" }));
-    if (turn !== undefined) shapes.push(svg("path", { d: "M34-10 46 0 34 10z", transform: `rotate(${turn})` }));
+    if (turn !== undefined)
+      shapes.push(svg("path", { d: "M34-10 46 0 34 10z", transform: `rotate(${turn})` }));
     return shapes;
   }
 
   prey(frame) {
-    const body = svg("rect", { x: -23, y: -23, width: 46, height: 46, rx: 7, transform: "rotate(45)" });
+    const body = svg("rect", {
+      x: -23,
+      y: -23,
+      width: 46,
+      height: 46,
+      rx: 7,
+      transform: "rotate(45)",
+    });
     return frame.kind === "capture" ? [svg("circle", { class: "halo", r: 62 }), body] : [body];
   }
 
@@ -93,7 +115,12 @@ class Board {
     if (!truth?.stations) return [];
     const stations = truth.stations.map((cell, seat) => {
       const transform = `translate(${this.centre(cell)})`;
-      return svg("g", { class: "station", transform }, svg("circle", { r: 21 }), svg("text", {}, seat));
+      return svg(
+        "g",
+        { class: "station", transform },
+        svg("circle", { r: 21 }),
+        svg("text", {}, seat),
+      );
     });
     return [this.match.square(truth.capture_cell, { class: "target", rx: 8 }, 5), ...stations];
   }
@@ -113,7 +140,10 @@ class Board {
     const width = 26 + 14 * String(symbol).length;
     return svg(
       "g",
-      { class: classes({ tag: true, garbled: scene.garbled(seat) }), transform: `translate(${x + 22} ${y - 36})` },
+      {
+        class: classes({ tag: true, garbled: scene.garbled(seat) }),
+        transform: `translate(${x + 22} ${y - 36})`,
+      },
       svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 }),
       svg("text", {}, `#${symbol}`),
     );

@@ -27,7 +27,8 @@ class Viewer {
 
   extend(frames) {
     this.match.extend(frames);
-    if (frames.some((frame) => frame.faults)) drawFaults(this.match, (index) => this.player.seek(index));
+    if (frames.some((frame) => frame.faults))
+      drawFaults(this.match, (index) => this.player.seek(index));
     drawTimeline(this.match);
     this.player.show();
   }
@@ -47,7 +48,10 @@ function drawTitles({ agents, seat, game, width, height, run, seed, scenario }) 
   byId("subtitle").textContent = facts.filter(Boolean).join(" · ");
   byId("tally").hidden = game !== "herding";
   for (const [name, value] of Object.entries({ ...(seed && { seed }), ...scenario })) {
-    byId("settings").append(html("dt", {}, name), html("dd", {}, [value ?? "none"].flat().join(", ")));
+    byId("settings").append(
+      html("dt", {}, name),
+      html("dd", {}, [value ?? "none"].flat().join(", ")),
+    );
   }
 }
 
@@ -70,7 +74,9 @@ function statusOf({ ending, kind, score, step }, unit) {
 async function unpack(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length).map((_, n) => text.charCodeAt(n));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 function announce(text, tone = "") {
@@ -82,7 +88,9 @@ async function follow() {
   let viewer, take;
   byId("waiting").textContent = "Waiting for the match to start…";
   for (;;) {
-    const news = await fetch(`feed?from=${viewer?.match.frames.length ?? 0}`).then((reply) => reply.json()).catch(() => null);
+    const news = await fetch(`feed?from=${viewer?.match.frames.length ?? 0}`)
+      .then((reply) => reply.json())
+      .catch(() => null);
     if (!news) {
       byId("waiting").textContent = "The match's server has stopped.";
       announce("Disconnected", "fault");

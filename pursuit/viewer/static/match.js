@@ -26,7 +26,8 @@ class Match {
       frame.truth ??= previous.truth;
       // Nobody is asked anything in these frames, so the last beliefs stand, with their prey.
       frame.asked = frame.kind === "step" || !previous ? frame : previous.asked;
-      for (const fault of frame.faults ?? []) this.faults.push({ ...fault, index: this.frames.length });
+      for (const fault of frame.faults ?? [])
+        this.faults.push({ ...fault, index: this.frames.length });
       for (const part in frame.minds?.[this.stage.seat]?.marks) this.marked.add(part);
       this.frames.push(frame);
     }
@@ -83,7 +84,11 @@ class Match {
   }
 
   ground(name) {
-    return svg("rect", { class: name, width: this.stage.width * CELL, height: this.stage.height * CELL });
+    return svg("rect", {
+      class: name,
+      width: this.stage.width * CELL,
+      height: this.stage.height * CELL,
+    });
   }
 
   lines() {

@@ -31,7 +31,11 @@ class Player {
   viewButton(view) {
     const label = view === null ? "Whole truth" : `Seat ${view}'s view`;
     const face = view === null ? label : this.match.piece(view);
-    const button = html("button", { "aria-label": label, title: `${label} (${view ?? "T"})` }, face);
+    const button = html(
+      "button",
+      { "aria-label": label, title: `${label} (${view ?? "T"})` },
+      face,
+    );
     button.onclick = () => this.look(view);
     return button;
   }
@@ -40,7 +44,9 @@ class Player {
     byId("board").style.setProperty("--glide", `${glide}ms`);
     Object.assign(byId("scrub"), { max: this.end, value: this.index });
     byId("scrub").ariaValueText = `Step ${this.match.frames[this.index].step}`;
-    [...byId("views").children].forEach((button, n) => (button.ariaPressed = n === (this.view ?? -1) + 1));
+    [...byId("views").children].forEach(
+      (button, n) => (button.ariaPressed = n === (this.view ?? -1) + 1),
+    );
     this.draw(this.match.scene(this.index, this.view));
   }
 
@@ -84,7 +90,8 @@ class Player {
   /** `since` is when the frame on show was due. A tab that was hidden does not catch up. */
   tick(now, since) {
     const step = MILLISECONDS_A_STEP / byId("speed").value;
-    const stay = () => step * (this.match.frames[this.index].kind === "capture" ? STEPS_A_CAPTURE : 1);
+    const stay = () =>
+      step * (this.match.frames[this.index].kind === "capture" ? STEPS_A_CAPTURE : 1);
     const from = this.index;
     since = Math.max(since, now - stay() - 100);
     for (; this.index < this.end && now - since >= stay(); this.index++) since += stay();
@@ -99,7 +106,7 @@ class Player {
   }
 
   press(event) {
-    const clicks = event.key === " " && event.target.matches("button, select");
+    const clicks = event.key === " " && event.target.matches("button");
     if (event.ctrlKey || event.metaKey || clicks || byId("help").open) return;
     if (event.altKey && event.key.startsWith("Arrow")) return;
     const stride = event.shiftKey ? 10 : 1;

@@ -1,7 +1,13 @@
 "use strict";
 // The table of predators, and the list of their faults.
 
-const MOVES = [["→", "right"], ["←", "left"], ["↑", "up"], ["↓", "down"], ["•", "stay"]];
+const MOVES = [
+  ["→", "right"],
+  ["←", "left"],
+  ["↑", "up"],
+  ["↓", "down"],
+  ["•", "stay"],
+];
 const SILENCES = { "-1": ["nothing", " to report"], "-2": ["off the air", ""] };
 const MOST_FAULTS = 50;
 
@@ -29,7 +35,8 @@ function drawSeats(match, scene) {
 
 function moveOf(seat, { frame, view }) {
   const fault = frame.faults?.findLast((one) => one.seat === seat);
-  if (fault) return [html("b", { class: "wrong", title: fault.detail }, "✕", wordy(` ${fault.kind}`))];
+  if (fault)
+    return [html("b", { class: "wrong", title: fault.detail }, "✕", wordy(` ${fault.kind}`))];
   if (!frame.moves) return [];
   if ((view ?? seat) !== seat) return [quiet("?")];
   const [arrow, word] = MOVES[frame.moves[seat]];
@@ -45,7 +52,8 @@ function speechOf(match, seat, scene) {
   return [
     html("span", { class: classes({ symbol: true, garbled }) }, `#${symbol}`),
     ...(cell === null ? [quiet(" unknown")] : [wordy(" prey at"), ` ${match.cellName(cell)}`]),
-    garbled && html("small", { class: "wrong", title: `It said #${scene.frame.said[seat]}` }, " garbled"),
+    garbled &&
+      html("small", { class: "wrong", title: `It said #${scene.frame.said[seat]}` }, " garbled"),
   ];
 }
 
@@ -59,7 +67,9 @@ function drawFaults(match, seek) {
     rows.push(html("li", {}, quiet(`The timeline has ${groups.length - MOST_FAULTS} more.`)));
   }
   byId("faults").hidden = !rows.length;
-  byId("faults").querySelector("ul").replaceChildren(...rows);
+  byId("faults")
+    .querySelector("ul")
+    .replaceChildren(...rows);
 }
 
 function faultRow(match, group, seek) {

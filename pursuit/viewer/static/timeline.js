@@ -1,7 +1,13 @@
 "use strict";
 // Lanes under the scrubber: captures, faults, and how much belief the truth had at each step.
 
-const BELIEF_LANES = { capture_cell: "Capture cell", role: "Role", vocabulary: "Vocabulary", team: "Team" };
+const BELIEF_LANES = {
+  capture_cell: "Capture cell",
+  role: "Role",
+  protocol: "Protocol",
+  vocabulary: "Vocabulary",
+  team: "Team",
+};
 const INSET = 6; // half of the scrubber's thumb
 
 function drawTimeline(match) {
@@ -24,7 +30,7 @@ function drawTimeline(match) {
 }
 
 function lanesOf(match) {
-  const { frames, faults, stage } = match;
+  const { frames, faults, stage, marked } = match;
   const captures = [...frames.keys()].filter((index) => frames[index].kind === "capture");
   const events = (name, colour, indices, shape) => ({
     name,
@@ -36,12 +42,27 @@ function lanesOf(match) {
     name: BELIEF_LANES[part],
     colour: "tested",
     title: "How much of its belief the agent under test gives to the truth",
-    draw: (pen, span) => drawCurve(pen, span, frames.map((frame) => frame.asked.minds?.[stage.seat]?.marks[part] ?? 0)),
+    draw: (pen, span) =>
+      drawCurve(
+        pen,
+        span,
+        frames.map((frame) => frame.asked.minds?.[stage.seat]?.marks[part] ?? 0),
+      ),
   });
+  const shown = (part) => marked.has(part) && !(part === "protocol" && marked.has("vocabulary"));
   return [
     events("Captures", "prey", captures, diamond),
-    ...(faults.length ? [events("Faults", "fault", faults.map((fault) => fault.index), cross)] : []),
-    ...Object.keys(BELIEF_LANES).filter((part) => match.marked.has(part)).map(belief),
+    ...(faults.length
+      ? [
+          events(
+            "Faults",
+            "fault",
+            faults.map((fault) => fault.index),
+            cross,
+          ),
+        ]
+      : []),
+    ...Object.keys(BELIEF_LANES).filter(shown).map(belief),
   ];
 }
 
@@ -53,7 +74,9 @@ function colour(name) {
 }
 
 function drawEvents(pen, { width, height }, indices, count, shape) {
-  const places = new Set(indices.map((index) => Math.round((width * index) / Math.max(1, count - 1))));
+  const places = new Set(
+    indices.map((index) => Math.round((width * index) / Math.max(1, count - 1))),
+  );
   const crowded = places.size > width / 12;
   for (const x of places) {
     if (crowded) pen.fillRect(x, 2, 1, height - 4);
@@ -68,7 +91,9 @@ function diamond(pen, x, y, size) {
 function cross(pen, x, y, size) {
   const arm = size - 2;
   pen.lineWidth = 2;
-  pen.stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`));
+  pen.stroke(
+    new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`),
+  );
 }
 
 /** Each column of pixels shows the mean of its frames. */

@@ -123,6 +123,15 @@ def test_a_classic_match_on_an_oblong_grid_ends_with_its_capture(show, tmp_path)
     assert drawn_cells(page, recording.grid) == recording.after[-1].tolist()
 
 
+def test_a_belief_over_the_listed_protocols_alone_is_shown(show, tmp_path):
+    recording = recorded(tmp_path / "p.rec", believer(protocol=[0.1] * 10), steps=2)
+    page = show(recording)
+
+    number = recording.header.setup.protocol + 1
+    expect(page.locator("[data-fact=Protocol] .true")).to_have_text(f"number {number}10%")
+    expect(page.locator("#lanes")).to_contain_text("Protocol")
+
+
 def test_markup_in_names_beliefs_and_stderr_shows_as_text(show, tmp_path):
     class Rude(believer(team={MARKUP: 1.0}, prey=[1.0])):
         def act(self, seen):
