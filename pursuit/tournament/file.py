@@ -1,7 +1,7 @@
 """The tournament file. docs/tournaments.md explains each key."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,6 +11,7 @@ from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.scenarios import PRESETS
 from pursuit.scenarios.files import read_toml
 
+Format = Literal["ad-hoc", "drop-in"]
 Runs = Annotated[int, Meta(ge=1, le=10_000_000)]
 Text = Annotated[str, Meta(min_length=1)]
 
@@ -40,15 +41,17 @@ class Task(Struct, frozen=True, kw_only=True):
 class Tournament(Struct, frozen=True, kw_only=True):
     agents: Entries
     title: str = "Tournament"
-    format: Literal["ad-hoc", "drop-in"] = "ad-hoc"
+    format: Format = "ad-hoc"
     scenario: Text = "herding"
     settings: dict[str, Any] = {}
     scenarios: Annotated[tuple[Task, ...], Meta(min_length=1)] = (Task(),)
     teams: Entries | None = None
-    runs: Runs = 100
+    runs: Format = Literal["ad-hoc", "drop-in"]
+Runs = 100
     seed: int | str | None = None
     s_min: float | None = None
-    pilot_runs: Runs = 200
+    pilot_runs: Format = Literal["ad-hoc", "drop-in"]
+Runs = 200
     rounds: Annotated[int, Meta(ge=2, le=1000)] = 6
     member: bool | None = None
     withdraw_after: Annotated[int, Meta(ge=0)] = 10
@@ -81,6 +84,8 @@ def read_tournament(path: Path, changes: dict[str, Any]) -> Tournament:
     written = read_toml(path) | changes
     try:
         _check_keys(written, Tournament, "key")
+        if (chosen := written.get("format", "ad-hoc")) not in get_args(Format):
+            raise unknown("format", str(chosen), get_args(Format))
         return msgspec.convert(written, Tournament, strict=False)
     except (PursuitError, msgspec.ValidationError) as error:
         raise PursuitError(f"{path}: {str(error).replace('`$.', '`')}") from None
