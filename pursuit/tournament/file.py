@@ -46,12 +46,10 @@ class Tournament(Struct, frozen=True, kw_only=True):
     settings: dict[str, Any] = {}
     scenarios: Annotated[tuple[Task, ...], Meta(min_length=1)] = (Task(),)
     teams: Entries | None = None
-    runs: Format = Literal["ad-hoc", "drop-in"]
-Runs = 100
+    runs: Runs = 100
     seed: int | str | None = None
     s_min: float | None = None
-    pilot_runs: Format = Literal["ad-hoc", "drop-in"]
-Runs = 200
+    pilot_runs: Runs = 200
     rounds: Annotated[int, Meta(ge=2, le=1000)] = 6
     member: bool | None = None
     withdraw_after: Annotated[int, Meta(ge=0)] = 10

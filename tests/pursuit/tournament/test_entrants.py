@@ -125,7 +125,10 @@ def test_one_students_agent_py_does_not_swallow_the_class(tmp_path):
 
     with pytest.raises(PursuitError, match=r"write 'class/\*' for many entrants"):
         admitted(tmp_path, ["class"])
-    assert list(admitted(tmp_path, ["class/*", "class/bob.py"])) == ["class/agent.py", "class/bob.py"]
+    assert list(admitted(tmp_path, ["class/*", "class/bob.py"])) == [
+        "class/agent.py",
+        "class/bob.py",
+    ]
     assert admitted(tmp_path, [Entry("class", "one")]) == {"one": ["agent.py", "bob.py"]}
 
 

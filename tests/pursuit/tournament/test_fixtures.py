@@ -5,7 +5,9 @@ from pursuit.tournament.fixtures import Label, Series
 
 
 @given(st.data(), st.integers(1, 4), st.integers(1, 12), st.integers(1, 4))
-def test_a_withdrawal_does_not_depend_on_the_order_in_which_runs_finish(data, teams, runs, patience):
+def test_a_withdrawal_does_not_depend_on_the_order_in_which_runs_finish(
+    data, teams, runs, patience
+):
     forfeited = data.draw(st.lists(st.booleans(), min_size=teams * runs, max_size=teams * runs))
     series = Series({Label("a", "s", str(team)): None for team in range(teams)}, runs, patience)
 

@@ -128,7 +128,10 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(contest, tmp_
         submissions.rename(submissions.with_name("hidden"))
         os.kill(worker, signal.SIGKILL)
 
-    with distributed.LocalCluster(n_workers=2, **options) as cluster, ThreadPoolExecutor(1) as thread:
+    with (
+        distributed.LocalCluster(n_workers=2, **options) as cluster,
+        ThreadPoolExecutor(1) as thread,
+    ):
         address = cluster.scheduler_address
         try:
             contest.interrupt(
