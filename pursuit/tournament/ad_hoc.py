@@ -55,7 +55,7 @@ def _results(
     venue_of = np.unique([cell.venue.name for cell in cells], return_inverse=True)[1]
     unseen = over_teams(by_cell[:count], weights, venue_of, team_of)
     # With one team to a scenario, nothing shows how teams differ.
-    wider = Comparison(unseen, comparison) if np.bincount(venue_of).min() > 1 else None
+    wider = Comparison(unseen, comparison) if unseen.freedom else None
     margins = np.fmax(entrants.margins, unseen.margins)
     by_team = _team_means(by_cell[:count], weights, team_of)
     worst = (by_team.argmin if higher_is_better else by_team.argmax)(axis=1)

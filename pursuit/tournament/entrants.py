@@ -12,11 +12,18 @@ from pursuit import agents
 from pursuit.agents.catalogue import built_in_class
 from pursuit.containers import Sandbox
 from pursuit.containers.engine import image_id
-from pursuit.launching.specs import AgentSpec, CommandSpec, ImageSpec, PythonSpec, parse_agent
+from pursuit.launching.specs import (
+    ENTRIES,
+    AgentSpec,
+    CommandSpec,
+    ImageSpec,
+    PythonSpec,
+    parse_agent,
+)
 from pursuit.protocols.briefing import Game
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.tournament.file import Entry
-from pursuit.tournament.finding import ENTRIES, Found, find, is_built_in
+from pursuit.tournament.finding import Found, find, is_built_in
 from pursuit.tournament.fixtures import MEMBER, Program
 from pursuit.tournament.snapshots import digest_of, files_under, pack, with_neighbours
 

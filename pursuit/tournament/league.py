@@ -100,7 +100,7 @@ def _series(meeting: Meeting, team: list[Entrant], number: int) -> Series:
     lineup, names = tuple(one.program for one in team), " + ".join(one.name for one in team)
     return meeting.series(
         {
-            Label(names, venue.name, names): Fixture(
+            Label(names, venue.name, f"team {number + 1}"): Fixture(
                 venue.scenario,
                 f"{meeting.seed}/{venue.name}/{number}",
                 lineup,

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pursuit.recording.recorder import Recorder, record
 from pursuit.recording.sinks import FileSink
-from pursuit.tournament.fixtures import Fixture
+from pursuit.tournament.fixtures import MEMBER, Fixture
 from pursuit.tournament.meeting import Meeting
 from pursuit.tournament.playing.bench import Archives, Bench, borrowed
 from pursuit.tournament.playing.workers import Errand
@@ -94,10 +94,9 @@ def _notable(standing: Standing) -> list[str]:
 
 def _names(played: Played) -> list[str]:
     agent, _, team = played.label
-    if agent == team:
-        return agent.split(" + ")
-    hosted = [player in played.fixture.hosts for player in range(1, len(played.fixture.lineup))]
-    return [agent, *(team if external else "member" for external in hosted)]
+    if played.fixture.hosts:
+        return [agent, team, team, team]
+    return [agent] if set(played.fixture.lineup[1:]) <= {MEMBER} else agent.split(" + ")
 
 
 def _page(

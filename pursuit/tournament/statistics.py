@@ -76,12 +76,12 @@ def over_teams(means: Floats, weights: Floats, scenarios: Ints, teams: Ints) -> 
     `means` is [entrant, cell], and the others give each cell's weight, scenario and team. A team's
     mean varies with the team and with its runs, so the spread between teams counts both.
     """
-    count = int(teams.max()) + 1
+    sizes = np.bincount(scenarios)[scenarios]
     in_scenario = np.eye(scenarios.max() + 1)[scenarios]
     scenario_means = (means * weights) @ in_scenario / (weights @ in_scenario)
-    influence = ((means - scenario_means[:, scenarios]) * weights) @ np.eye(count)[teams]
-    covariance = influence @ influence.T * count / max(1, count - 1)
-    return Estimates(means @ weights, covariance, count - 1)
+    deviations = (means - scenario_means[:, scenarios]) * np.sqrt(sizes / (sizes - 1).clip(1))
+    influence = (deviations * weights) @ np.eye(teams.max() + 1)[teams]
+    return Estimates(means @ weights, influence @ influence.T, sizes.min() - 1)
 
 
 def plus_minus(lineups: Ints, means: Floats, variances: Floats, freedom: float | None) -> Estimates:

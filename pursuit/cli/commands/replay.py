@@ -25,8 +25,8 @@ def command(
     if as_json:
         print_json(again)
     else:
-        team = "" if again.team == again.agent else f" with {again.team}"
-        print(printable(f"{again.agent}{team} in {again.scenario}: {again.score} {again.unit}."))
+        who = f"{again.agent} ({again.scenario}, {again.team})"
+        print(printable(f"{who}: {again.score} {again.unit}."))
         print(
             f"The replay differs from the stored score, {again.stored_score}. An agent may depend"
             " on the clock, on earlier runs, or on a seed other than its briefing's."

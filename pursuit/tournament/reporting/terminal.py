@@ -52,8 +52,8 @@ def print_standings(results: Results) -> None:
     for row in zip(*(column.cells for column in shown)):
         table.add_row(*map(printable, row))
     console().print(table)
-    better = "More" if results.higher_is_better else "Fewer"
-    notes = [f"{better} {results.unit} is better. Intervals and rank ranges are at 95%."]
+    better = "Higher" if results.higher_is_better else "Lower"
+    notes = [f"{better} is better. Intervals and rank ranges are at 95%."]
     if results.intact:
         notes.append(f"Intact team: {estimate(results.intact)}.")
     if results.best_response:

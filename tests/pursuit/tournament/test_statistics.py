@@ -85,7 +85,7 @@ def test_unseen_teams_are_covered_when_scenarios_keep_different_teams(chance):
         means += chance.normal(0, 0.3, means.shape)
         hits.append(covered(over_teams(means, weights, scenarios, teams), 17))
 
-    assert 0.92 < report("8 and 5 teams in two scenarios", np.mean(hits)) < 0.97
+    assert 0.94 < report("8 and 5 teams in two scenarios", np.mean(hits)) < 0.98
 
 
 def test_equal_entrants_are_seldom_told_apart(chance):
