@@ -40,8 +40,8 @@ def peers_seconds(command: str | None, team: str, size: int, searching: bool) ->
 
 def report(label: str, team: str, size: int, ours: float, peers: float, target: int) -> None:
     print(
-        f"{label:<11}{team:<21}{size:>2}x{size:<3}{ours * 1e6:>10.3f} us, C++ {peers * 1e6:>10.3f} us:"
-        f" {peers / ours:5.1f} times as fast (target {target})",
+        f"{label:<11}{team:<21}{size:>2}x{size:<3}{ours * 1e6:>10.3f} us,"
+        f" C++ {peers * 1e6:>10.3f} us: {peers / ours:5.1f} times as fast (target {target})",
         flush=True,
     )
 

@@ -30,7 +30,7 @@ class AdHoc(BatchAgent):
     def __init__(
         self,
         briefings: Briefings,
-        futures: Annotated[int, Meta(ge=4, le=4096)] = 192,
+        futures: Annotated[int, Meta(ge=4, le=4096)] = 256,
         depth: Annotated[int, Meta(ge=0, le=100)] = 2,
         learn: Literal["styles", "papers", "nothing"] = "styles",
     ) -> None:

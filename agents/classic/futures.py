@@ -18,11 +18,11 @@ class Futures(NamedTuple):
     keys: Keys  # [row]
 
     def take(self, rows: Ints) -> "Futures":
-        return Futures(*(array.take(rows, axis=0) for array in self))
+        return self._make(np.take(array, rows, axis=0) for array in self)
 
 
 def branch(simulator: Simulator, futures: Futures, now: int, moves: Ints) -> tuple[Futures, Bools]:
-    """Play each of my [row, option] moves against the same luck. A row for each, and its capture."""
+    """Play my [row, option] moves against the same luck. Returns a row and a capture for each."""
     onward = futures.take(np.arange(len(moves)).repeat(moves.shape[1]))
     caught = np.empty(moves.size, bool)
     _branch(simulator, onward, now, np.ascontiguousarray(moves), caught)

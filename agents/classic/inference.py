@@ -83,7 +83,7 @@ class TeamBelief:
     def hear(self, team: Sequence[str]) -> None:
         """Learn from the name of each seat's behaviour. Only the paper's four mean anything."""
         likelihoods = np.ones((_MATES, len(self._levels), len(_STYLES)))
-        for teammate, seat in enumerate(self._teammates):
+        for teammate, seat in enumerate(self._teammates.tolist()):
             if style := PAPERS_STYLES.get(team[seat]):
                 likelihoods[teammate] = np.ravel_multi_index(style, TRAITS) == _STYLES
         self._weigh(likelihoods, np.ones(len(self._levels)))

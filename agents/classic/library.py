@@ -1,17 +1,14 @@
 """Teammate models by name: the built-in ones, and those in users' files."""
 
-import hashlib
-import sys
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 from numba.extending import is_jitted
 
 from pursuit.agents.classic.arena import SEATS
 from pursuit.agents.classic.models import Policy, policy_named, probabilities
+from pursuit.agents.loading import run_file
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid
 from pursuit.world.compiled import kernel
@@ -26,24 +23,12 @@ def find_policy(name: str) -> Policy:
     if not file:
         return policy_named(name)
     try:
-        found = getattr(_module(Path(file).resolve()), function)
+        found = getattr(run_file(Path(file)), function)
         policy: Policy = found if is_jitted(found) else kernel(found)
         _try_out(policy)
     except Exception as error:
         raise PursuitError(f"cannot use {name!r} as a teammate model: {error}") from error
     return policy
-
-
-@cache
-def _module(file: Path) -> ModuleType:
-    # Numba imports a function's module by name when it loads that function from its cache.
-    name = f"pursuit_model_{hashlib.sha256(file.read_bytes()).hexdigest()[:16]}"
-    spec = spec_from_file_location(name, file)
-    if not (spec and spec.loader):
-        raise ValueError("it is not a Python file")
-    module = sys.modules[name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def _try_out(policy: Policy) -> None:

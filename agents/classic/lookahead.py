@@ -27,18 +27,21 @@ def best_move(simulator: Simulator, network: Network, futures: Futures, depth: i
 def total_steps(
     simulator: Simulator, network: Network, futures: Futures, openings: Ints, depth: int
 ) -> Floats:
-    """[opening move]: summed over the futures. After the opening, the network picks my moves."""
+    """[opening move]: summed over the futures. After the opening, the network picks my moves.
+
+    A deep estimate is noisy and a shallow one leans on the network, so each depth gets a share.
+    """
     grid = Grid(simulator.arena.board.width, simulator.arena.board.height)
     if depth == 0:
-        return network.steps(grid, futures).sum(axis=0, dtype=np.float64)
+        return np.array(network.steps(grid, futures).sum(axis=0), float)
     moves = np.tile(openings, (len(futures.states), 1))
-    opened, totals = moves.ravel(), np.zeros(MOVES)
+    opened, spent, totals = moves.ravel(), np.zeros(MOVES), np.zeros(MOVES)
     for now in range(depth):
-        totals += DISCOUNT**now * np.bincount(opened, minlength=MOVES)
+        spent += DISCOUNT**now * np.bincount(opened, minlength=MOVES)
         futures, caught = branch(simulator, futures, now, moves)
         running = np.flatnonzero(~caught)
         futures, opened = futures.take(running), opened[running]
         steps = network.steps(grid, futures)
         moves = steps.argmin(axis=1)[:, None]
-    totals += DISCOUNT**depth * np.bincount(opened, steps.min(axis=1), MOVES)
-    return totals
+        totals += spent + DISCOUNT ** (now + 1) * np.bincount(opened, steps.min(axis=1), MOVES)
+    return totals / depth

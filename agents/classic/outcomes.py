@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pursuit.world.board import MOVES
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, inlined, inner, kernel
 from pursuit.world.physics import Physics, blocked_sides, take_turn
 
 MOVERS = 5
@@ -112,7 +112,7 @@ def expand(out: Outcomes, state: Ints, teammates: Floats) -> None:
         out.ends[move + 1] = end
 
 
-@kernel
+@inner
 def _branch(out: Outcomes, state: Ints, mover: int, chances: Floats, count: int) -> int:
     """Multiply the joint moves so far by one mover's. The first copy is overwritten last."""
     total = 0

@@ -2,7 +2,7 @@
 
 from pursuit.agents.classic.arena import Arena
 from pursuit.world.board import STAY, distance
-from pursuit.world.compiled import Ints, inlined, kernel
+from pursuit.world.compiled import Ints, inlined, inner, kernel
 
 NO_ROUTE = -1
 
@@ -73,7 +73,7 @@ def _pop(heap: Ints, remaining: int) -> int:
     return least
 
 
-@kernel
+@inner
 def _requeue(heap: Ints, size: int, entry: int) -> None:
     for place in range(size):
         if heap[place] & _CELL == entry & _CELL:

@@ -22,7 +22,7 @@ from pursuit.agents.classic.arena import (
 from pursuit.agents.classic.models import teammate
 from pursuit.agents.classic.routes import NO_ROUTE, route
 from pursuit.world.board import MOVES, STAY, natural, shifted
-from pursuit.world.compiled import Floats, Ints, inlined, kernel
+from pursuit.world.compiled import Floats, Ints, inlined, inner
 
 _DECAY = np.exp(-np.arange(320.0))
 _SURE = 20
@@ -131,7 +131,7 @@ def destinations(arena: Arena, state: Ints, seat: int, out: Floats) -> None:
         _share_ring(arena, state, me, ring, free, out)
 
 
-@kernel
+@inner
 def _weigh_rings(arena: Arena, me: int, rings: int) -> None:
     """Sum each ring's cells by their first step, as if all were free. Ring 0 holds the total."""
     for ring in range(1, rings + 1):

@@ -99,7 +99,7 @@ class _Learner:
 
 
 def _features(grid: Grid) -> Singles:
-    """[cell, feature]: distances to the prey and its sides, at long and short range, and bearings."""
+    """[cell, feature]: distances to the prey and its sides, far and near, and bearings."""
     arena, half = arena_of(grid), grid.width // 2
     offsets = np.column_stack([arena.board.x, arena.board.y]) - half
     features = np.column_stack(
