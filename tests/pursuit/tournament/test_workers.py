@@ -101,7 +101,7 @@ def test_a_killed_tournament_keeps_its_runs_leaves_no_process_and_resumes(contes
 
     assert family
     assert kept >= 48 + 9  # the intact teams' runs, and those before the gate
-    assert resumed.played == contest.results.played - kept
+    assert resumed.played == stored_runs(tmp_path) - kept
     assert outputs(tmp_path) == contest.expected
 
 
