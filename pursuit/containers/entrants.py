@@ -35,7 +35,7 @@ def sandboxed(
     for _, copied in container.files:
         if shown := [path for path in hidden if path.is_relative_to(copied)]:
             raise PursuitError(f"{spec.label} would see {shown[0]}: give it a folder of its own")
-    return CommandSpec(spec.label, tuple(container.command()))
+    return CommandSpec(spec.label, tuple(container.command()), contained=True)
 
 
 class _Luggage:

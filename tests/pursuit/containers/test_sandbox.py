@@ -13,9 +13,11 @@ import pytest
 from pursuit import PursuitError, load_scenario
 from pursuit.containers import LABEL, Container, Sandbox
 from pursuit.containers.entrants import sandboxed
+from pursuit.containers.keeper import ENGINE_FAILED
 from pursuit.evaluation import evaluate
 from pursuit.launching.arena import Arena, lineup_for
 from pursuit.launching.specs import parse_agent
+from pursuit.protocols.errors import HostFault
 from pursuit.starters import write_starter
 from support.containers import docker, eventually, pursuit_image, sandbox_image  # noqa: F401
 
@@ -192,3 +194,18 @@ def test_a_hung_entrant_forfeits_and_leaves_no_container(image, tmp_path):
 def test_a_missing_image_of_ours_is_an_error_before_anything_is_launched(image):
     with pytest.raises(PursuitError, match="no image adhoc-pursuit-absent"):
         Container("adhoc-pursuit-absent", Sandbox()).command()
+
+
+def test_limits_that_the_engine_refuses_are_the_hosts_fault(image, tmp_path):
+    spec = parse_agent(write_starter(tmp_path / "mine.py").agent)
+
+    with pytest.raises(HostFault, match="CPUs"):
+        play(sandboxed(spec, Sandbox(image=image, cpus=100_000)))
+
+
+def test_an_entrant_cannot_pass_its_own_exit_off_as_the_hosts_fault(image, tmp_path):
+    (tmp_path / "sly.py").write_text(f"import os; os._exit({ENGINE_FAILED})")
+
+    outcome = play(sandboxed(parse_agent("sly.py", tmp_path), Sandbox(image=image)), runs=1)
+
+    assert outcome.forfeits[0].kind == "exit"
