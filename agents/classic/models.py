@@ -68,6 +68,8 @@ def probabilities(policy: Policy, grid: Grid, states: Ints, seats: Ints | int) -
     states = np.array(states, np.int64, order="C")
     if states.ndim != 2 or not ((states >= 0) & (states < grid.area)).all():
         raise ValueError(f"states must be rows of cell numbers below {grid.area}")
+    if states.shape[1] > SEATS + 1:
+        raise ValueError(f"there can be at most {SEATS} predators")
     seats = np.broadcast_to(seats, len(states)).astype(np.int64)
     if not ((seats >= 0) & (seats < states.shape[1] - 1)).all():
         raise ValueError(f"seats must be from 0 to {states.shape[1] - 2}")

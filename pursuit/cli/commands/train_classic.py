@@ -12,7 +12,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Rebuild the networks of the classic `adhoc`. It takes about 5 minutes on one core."""
-    from pursuit.agents.classic.training import UPDATES, train_all
+    from pursuit.agents.classic.adhoc.training import UPDATES, train_all
     from pursuit.cli import output
 
     with output.progress_bar("Training", sum(UPDATES.values())) as progress:

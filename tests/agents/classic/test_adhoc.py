@@ -5,15 +5,14 @@ import numpy as np
 import pytest
 
 from pursuit.agents.baselines import Random
-from pursuit.agents.classic import training
-from pursuit.agents.classic.adhoc import AdHoc
+from pursuit.agents.classic.adhoc import AdHoc, training
+from pursuit.agents.classic.adhoc.futures import Futures
+from pursuit.agents.classic.adhoc.inference import TeamBelief
+from pursuit.agents.classic.adhoc.network import SIDES, Network, network_for
+from pursuit.agents.classic.adhoc.styles import PAPERS_STYLES, Aim, intend, style_prior, target_of
 from pursuit.agents.classic.arena import arena_of, recentre
 from pursuit.agents.classic.exact import solve
-from pursuit.agents.classic.futures import Futures
-from pursuit.agents.classic.inference import TeamBelief
 from pursuit.agents.classic.models import policy_named, probabilities
-from pursuit.agents.classic.network import SIDES, Network, network_for
-from pursuit.agents.classic.styles import PAPERS_STYLES, Aim, intend, style_prior, target_of
 from pursuit.evaluation import evaluate
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid

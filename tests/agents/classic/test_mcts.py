@@ -6,8 +6,8 @@ import pytest
 from pursuit.agents.classic.belief import evidence, updated
 from pursuit.agents.classic.library import PAPERS_TEAMS
 from pursuit.agents.classic.mcts import Mcts
-from pursuit.agents.classic.search import back_up
-from pursuit.agents.classic.table import MOST_ENTRIES, claim, empty_table, find
+from pursuit.agents.classic.mcts.search import back_up
+from pursuit.agents.classic.mcts.table import MOST_ENTRIES, claim, empty_table, find
 from pursuit.evaluation import evaluate
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid

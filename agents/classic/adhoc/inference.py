@@ -5,9 +5,7 @@ from math import prod
 
 import numpy as np
 
-from pursuit.agents.classic.arena import SEATS, Arena, recentre
-from pursuit.agents.classic.belief import evidence
-from pursuit.agents.classic.styles import (
+from pursuit.agents.classic.adhoc.styles import (
     LAPSES,
     PAPERS_STYLES,
     TRAITS,
@@ -15,6 +13,8 @@ from pursuit.agents.classic.styles import (
     style_prior,
     target_of,
 )
+from pursuit.agents.classic.arena import SEATS, Arena, recentre
+from pursuit.agents.classic.belief import evidence
 from pursuit.world.board import MOVES
 from pursuit.world.compiled import Floats, Ints, kernel
 from pursuit.world.motion import fumbling

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pursuit.agents.classic.adhoc.styles import LAPSES, intend, target_of
 from pursuit.agents.classic.arena import SEATS
 from pursuit.agents.classic.simulation import SPARE_DRAW, Simulator, draw_move, step
-from pursuit.agents.classic.styles import LAPSES, intend, target_of
 from pursuit.world.chance import Key, Keys, pick, subkey, uniform
 from pursuit.world.compiled import Bools, Ints, inlined, kernel
 
@@ -18,7 +18,8 @@ class Futures(NamedTuple):
     keys: Keys  # [row]
 
     def take(self, rows: Ints) -> "Futures":
-        return self._make(np.take(array, rows, axis=0) for array in self)
+        states, styles = self.states.take(rows, axis=0), self.styles.take(rows, axis=0)
+        return Futures(states, self.seats[rows], styles, self.keys[rows])
 
 
 def branch(simulator: Simulator, futures: Futures, now: int, moves: Ints) -> tuple[Futures, Bools]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pursuit.agents.classic.adhoc.futures import Futures
+from pursuit.agents.classic.adhoc.styles import TRAITS, intend, target_of
 from pursuit.agents.classic.arena import SEATS, Arena, arena_of
-from pursuit.agents.classic.futures import Futures
-from pursuit.agents.classic.styles import TRAITS, intend, target_of
 from pursuit.protocols.grid import SHIFTS, Grid
 from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Floats, Ints, inlined, kernel

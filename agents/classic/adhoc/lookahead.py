@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pursuit.agents.classic.futures import Futures, branch
-from pursuit.agents.classic.network import DISCOUNT, Network
+from pursuit.agents.classic.adhoc.futures import Futures, branch
+from pursuit.agents.classic.adhoc.network import DISCOUNT, Network
 from pursuit.agents.classic.simulation import Simulator
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES

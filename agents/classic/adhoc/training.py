@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from pursuit.agents.classic.adhoc.futures import Futures, branch
+from pursuit.agents.classic.adhoc.network import DISCOUNT, Network, Singles, file_of
+from pursuit.agents.classic.adhoc.styles import PAPERS_STYLES, TRAITS, Aim, style_prior
 from pursuit.agents.classic.arena import SEATS, arena_of
-from pursuit.agents.classic.futures import Futures, branch
-from pursuit.agents.classic.network import DISCOUNT, Network, Singles, file_of
 from pursuit.agents.classic.simulation import simulator_of
-from pursuit.agents.classic.styles import PAPERS_STYLES, TRAITS, Aim, style_prior
 from pursuit.protocols.briefing import Rules
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES, STAY

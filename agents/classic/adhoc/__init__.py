@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import Meta
 
 from pursuit.agents.batch import BatchAgent
+from pursuit.agents.classic.adhoc.futures import Futures
+from pursuit.agents.classic.adhoc.inference import TeamBelief
+from pursuit.agents.classic.adhoc.lookahead import best_move
+from pursuit.agents.classic.adhoc.network import network_for
 from pursuit.agents.classic.arena import SEATS, arena_of, recentre
 from pursuit.agents.classic.belief import LastSteps
-from pursuit.agents.classic.futures import Futures
-from pursuit.agents.classic.inference import TeamBelief
-from pursuit.agents.classic.lookahead import best_move
-from pursuit.agents.classic.network import network_for
 from pursuit.agents.classic.simulation import simulator_of
 from pursuit.protocols.grid import Move
 from pursuit.protocols.observation import Belief

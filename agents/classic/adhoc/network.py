@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pursuit.agents.classic.features import INPUTS, describe, table_rows
-from pursuit.agents.classic.futures import Futures
+from pursuit.agents.classic.adhoc.features import INPUTS, describe, table_rows
+from pursuit.agents.classic.adhoc.futures import Futures
 from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES, natural
 from pursuit.world.compiled import Ints, kernel

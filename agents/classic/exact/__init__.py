@@ -10,9 +10,9 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 
 from pursuit.agents.classic.arena import arena_of
-from pursuit.agents.classic.bellman import least_steps, look_ahead
+from pursuit.agents.classic.exact.bellman import least_steps, look_ahead
+from pursuit.agents.classic.exact.outcomes import outcomes_of
 from pursuit.agents.classic.models import Policy, policy_named, probabilities
-from pursuit.agents.classic.outcomes import outcomes_of
 from pursuit.protocols.briefing import Rules
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pursuit.agents.classic.arena import SEATS, recentre
+from pursuit.agents.classic.mcts.table import Table, claim, expect, find, name_of
 from pursuit.agents.classic.models import consult
 from pursuit.agents.classic.simulation import SPARE_DRAW, Simulator, draw_move, step
-from pursuit.agents.classic.table import Table, claim, expect, find, name_of
 from pursuit.world.board import MOVES
 from pursuit.world.chance import Key, below, pick, subkey, uniform
 from pursuit.world.compiled import Floats, Ints, inlined, kernel

@@ -6,10 +6,10 @@ from pursuit.agents.batch import BatchAgent
 from pursuit.agents.classic.arena import SEATS
 from pursuit.agents.classic.belief import LastSteps, Unlikely, Update, likelihoods, updated
 from pursuit.agents.classic.library import PAPERS_TEAMS, find_policy
+from pursuit.agents.classic.mcts.search import Problem, search
+from pursuit.agents.classic.mcts.table import empty_table
 from pursuit.agents.classic.models import address_of
-from pursuit.agents.classic.search import Problem, search
 from pursuit.agents.classic.simulation import simulator_of
-from pursuit.agents.classic.table import empty_table
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pursuit.agents.classic.outcomes import Outcomes, expand
+from pursuit.agents.classic.exact.outcomes import Outcomes, expand
 from pursuit.protocols.errors import PursuitError
 from pursuit.world.board import MOVES
 from pursuit.world.chance import uniform
