@@ -67,10 +67,12 @@ _OURS: dict[tuple[Game, Split], dict[str, str]] = {
         "polite": "gives way to higher seats",
         "moody": "changes style on its own every few steps",
     },
-    ("herding", "modelled"): {"hesitant": "a specialist that sometimes stands still"},
+    ("herding", "modelled"): {
+        "hesitant": "a specialist that sometimes stands still",
+        "direct": "walks straight to its post, with no planner",
+    },
     ("herding", "validation"): {
         "stepwise": "drives along one axis at a time, and speaks only to report",
-        "direct": "walks straight to its post, with no planner",
     },
     ("herding", "held-out"): {
         "opportunist": "shares out the sides afresh at every step",

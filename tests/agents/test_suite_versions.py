@@ -15,8 +15,8 @@ FINGERPRINTS = {
     "classic-modelled-v1": -1.673029,
     "classic-validation-v1": 6.508125,
     "classic-held-out-v1": -10.023547,
-    "herding-modelled-v1": 4.817169,
-    "herding-validation-v1": 8.33758,
+    "herding-modelled-v1": 17.124468,
+    "herding-validation-v1": 15.995536,
     "herding-held-out-v1": 12.244794,
 }
 

@@ -28,9 +28,9 @@ def test_every_teammate_is_in_exactly_one_suite_of_its_game():
 
 
 def test_a_suites_name_stands_for_its_teams():
-    names = expand_teams(["a+b+c+d", "herding-validation-v1", "specialist"])
+    names = expand_teams(["a+b+c+d", "herding-modelled-v1", "stepwise"])
 
-    assert names == ("a+b+c+d", "stepwise", "direct", "specialist")
+    assert names == ("a+b+c+d", "specialist", "hesitant", "direct", "stepwise")
 
 
 def test_the_suites_are_listed_without_numpy():
