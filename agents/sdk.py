@@ -1,7 +1,9 @@
 """Connecting a Python agent to a world. Imports neither NumPy nor Numba."""
 
 import os
+from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -69,15 +71,24 @@ def answer(
         attend(address, credentials, hello, respond, patience)
 
 
+@cache
+def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Keep stdin and stdout for messages. The agent then reads nothing, and prints to stderr."""
+    channel = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return channel
+
+
 def _answer_lines(hello: Hello, respond: Respond) -> None:
     decoder: msgspec.json.Decoder[ToAgent] = msgspec.json.Decoder(ToAgent)
-    with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # from here on, the agent's prints go to stderr
-        replies.write(b"\n" + as_line(hello))
-        replies.flush()
-        for message in map(decoder.decode, requests):
-            if isinstance(message, Bye):
-                return
-            if not isinstance(message, Welcome) and (reply := respond(message)):
-                replies.write(as_line(reply))
-                replies.flush()
+    requests, replies = claim_stdio()
+    replies.write(b"\n" + as_line(hello))
+    replies.flush()
+    for message in map(decoder.decode, requests):
+        if isinstance(message, Bye):
+            return
+        if not isinstance(message, Welcome) and (reply := respond(message)):
+            replies.write(as_line(reply))
+            replies.flush()

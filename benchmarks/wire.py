@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 import zmq
 
-from pursuit.launching.arena import Arena
+from pursuit.launching.arena import Arena, Transport
 from pursuit.launching.specs import parse_agent
 from pursuit.scenarios import load_scenario
 
@@ -33,19 +33,18 @@ while True:
 """
 
 SIDES = """
-from pursuit import Move, run_agent
+from pursuit import Move
 
 class Side:
     '''Heads for its seat's side of the prey, and sometimes pauses to let others by.'''
+
+    batch = 1024
 
     def act(self, seen):
         dx, dy = seen.grid.offset(seen.me, seen.grid.moved(seen.prey, seen.seat))
         if abs(dx) > abs(dy) or (dx and seen.step % 2):
             return Move.RIGHT if dx > 0 else Move.LEFT
         return Move.UP if dy > 0 else Move.DOWN if dy else seen.seat ^ 1
-
-if __name__ == "__main__":
-    run_agent(Side)
 """
 
 
@@ -84,9 +83,9 @@ def bare_loop() -> tuple[float, float]:
         return rates(step)
 
 
-def matches(agent: str, batch: int) -> tuple[float, float]:
+def matches(agent: str, transport: Transport, batch: int) -> tuple[float, float]:
     scenario, starts = load_scenario("classic"), count(0, batch)
-    with Arena([parse_agent(agent)] * 4, "zmq") as arena:
+    with Arena([parse_agent(agent)] * 4, transport) as arena:
         arena.muster(scenario)
 
         def play(runs: int = batch) -> int:
@@ -100,7 +99,7 @@ def matches(agent: str, batch: int) -> tuple[float, float]:
 
 def resident_mb(agent: str) -> float:
     scenario = load_scenario("classic")
-    with Arena([parse_agent(agent), *[parse_agent("member")] * 3]) as arena:
+    with Arena([parse_agent(agent)] * 4, "zmq") as arena:
         arena.play(scenario, "benchmark", np.arange(100))
         return psutil.Process(arena.processes[0].pid).memory_info().rss / 1e6
 
@@ -111,15 +110,15 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         file = Path(folder, "sides.py")
         file.write_text(SIDES)
-        for name, agent in (
-            ("built-in members, ZeroMQ", "member"),
-            ("SDK agents, ZeroMQ", str(file)),
-            ("SDK agents, JSON lines", f"cmd:{file}"),
+        for name, agent, transport in (
+            ("built-in members, ZeroMQ", "member", "zmq"),
+            ("SDK agents, ZeroMQ", str(file), "zmq"),
+            ("SDK agents, JSON lines", str(file), "auto"),
         ):
-            one, _ = matches(agent, 1)
+            one, _ = matches(agent, transport, 1)
             print(f"{name}, one match: {one:,.0f} steps a CPU second,", end=" ")
             print(f"{one / per_cpu:.0%} of the bare loop (target 50%)")
-            many_per_cpu, many = matches(agent, 1024)
+            many_per_cpu, many = matches(agent, transport, 1024)
             print(f"{name}, many: {many:,.0f} steps a second ({many_per_cpu:,.0f} a CPU", end=" ")
             print(f"second), {many / per_second:.1f} times the bare loop (target 10)")
         print(f"an SDK agent's process: {resident_mb(str(file)):.0f} MB (target 40)")

@@ -58,11 +58,11 @@ class Transcript:
                 lines.append(bytes(self._unfinished))
                 self._unfinished.clear()
                 self._skipping = True
-        return [self._heard(line, now) or line + b"\n" for line in lines]
+        return [self._heard(line, now) or line + b"\n" for line in lines if not self._expelled]
 
     def _heard(self, line: bytes, now: float) -> ToWorld | None:
         message = _message_in(line)
-        if message is None or isinstance(message, Ping) or self._expelled:
+        if message is None or isinstance(message, Ping):
             return None
         # Logging a message as well as sending it does no harm.
         if isinstance(message, Hello) and self._greeted:

@@ -56,25 +56,32 @@ class RemotePlayer:
         number: int,
         member: bool,
         keeper: Keeper | None = None,
+        built_in: bool = False,
     ) -> None:
         self.member = member
         self._exchange, self._number, self._keeper = exchange, number, keeper
+        self._built_in = built_in
         self._session = exchange.add(number, link)
         self._ids = count(1)
         self._faults: list[tuple[int, Fault]] = []
         self._step = 0
         self._size = 1  # of the batch under way
         self._trusted, self._ceiling, self._fitting = 1, MAX_BATCH, MAX_BATCH
-        self._broken = self._used = False
+        self._broken = self._used = self._unfinished = False
 
     @property
     def name(self) -> str | None:
         """What the agent calls itself."""
         return self._session.hello.name if self._session.hello else None
 
-    def limit(self, scenario: Scenario) -> None:
-        self._deadline, self._startup = scenario.deadline, scenario.startup
+    def limit(self, scenario: Scenario, most: int = MAX_BATCH) -> None:
+        """`most` caps its batches."""
+        self._deadline, self._startup, self._most = scenario.deadline, scenario.startup, most
         self._session.grace = scenario.grace
+
+    def forget(self) -> None:
+        """Runs are to be played again. A user's agent must not know how they go."""
+        self._broken |= not self._built_in
 
     def muster(self) -> None:
         """Wait for the agent's hello. Raises `Halt` if it dies or does not come in time."""
@@ -86,10 +93,15 @@ class RemotePlayer:
     def capacity(self) -> int:
         """Batches grow as they succeed, because a hang costs a deadline for each match in one."""
         hello = self._session.hello
-        return min(self._trusted, self._ceiling, self._fitting, (hello and hello.batch) or 1)
+        return min(
+            self._trusted, self._ceiling, self._fitting, self._most, (hello and hello.batch) or 1
+        )
 
     def start(self, briefings: Briefings) -> Callable[[], object]:
+        if self._unfinished and len(briefings.seats) < self._size:  # the last batch was halted
+            self.forget()
         self._revive()
+        self._unfinished = True
         self._briefings, self._size, self._step = briefings, len(briefings.seats), 0
         listed = briefings.listed()
         # Long candidate lists must not make the next batch's start too big to send.
@@ -120,6 +132,7 @@ class RemotePlayer:
     def finish(self, views: Callable[[], Views] | None) -> None:
         self._session.settle()
         self._judge(missed=False)
+        self._unfinished = False
         if views:
             self._exchange.send(self._number, [Finish(self._listed(views()))])
         self._trusted = max(self._trusted, self._size * _GROWTH)

@@ -24,6 +24,7 @@ from pursuit.launching.specs import (
 )
 from pursuit.launching.warming import warm_up
 from pursuit.protocols.errors import HostFault, PursuitError
+from pursuit.protocols.messages import MAX_BATCH
 from pursuit.world.compiled import Ints
 from pursuit.world.draw import draw
 from pursuit.world.exchange import Exchange, Link
@@ -87,7 +88,7 @@ class Arena:
         self.processes: dict[int, AgentProcess] = {}
         self._warm: set[Scenario] = set()
         self._exchange = Exchange()
-        apart = {n: one.command() for n, one in enumerate(lineup) if _needs_process(one, transport)}
+        apart = {n: how for n, spec in enumerate(lineup) if (how := _command(spec, transport))}
         with ExitStack() as stack:
             self._launch(apart, stack)
             for number, spec in enumerate(lineup):
@@ -145,6 +146,7 @@ class Arena:
         ours = {n for n, spec in enumerate(self._lineup) if n and isinstance(spec, BuiltInSpec)}
         void = [run for run, faults in outcome.faults.items() if ours & {f.player for f in faults}]
         if void and retries:
+            self.forget()
             again = self.play(scenario, seed, np.array(void), watcher, retries - 1)
             outcome.scores[np.isin(runs, void)] = again.scores
             outcome.faults = {
@@ -154,6 +156,11 @@ class Arena:
             if forfeit.player in ours:
                 raise HostFault(f"run {run} is void: teammate {forfeit.player} failed: {forfeit}")
         return outcome
+
+    def forget(self) -> None:
+        """Give users' agents new processes. Call it before playing runs that they have seen."""
+        for player in self.remote.values():
+            player.forget()
 
     def _launch(self, commands: Mapping[int, Command], stack: ExitStack) -> None:
         admission = fresh_admission(n for n, command in commands.items() if not command.stdio)
@@ -170,14 +177,15 @@ class Arena:
 
     def _seat(self, number: int, link: Link) -> None:
         member, keeper = self._members[number], self.processes.get(number)
-        self.remote[number] = RemotePlayer(self._exchange, link, number, member, keeper)
+        built_in = isinstance(self._lineup[number], BuiltInSpec)
+        self.remote[number] = RemotePlayer(self._exchange, link, number, member, keeper, built_in)
 
     def _players(self, scenario: Scenario) -> list[Player]:
         if self.processes and scenario not in self._warm:
             warm_up(scenario, self._lineup)
             self._warm.add(scenario)
-        for player in self.remote.values():
-            player.limit(scenario)
+        for number, player in self.remote.items():
+            player.limit(scenario, _largest_batch(self._lineup[number], scenario))
         return [self.remote.get(n) or self._inline(n, scenario) for n in range(len(self._lineup))]
 
     def _inline(self, number: int, scenario: Scenario) -> Player:
@@ -187,7 +195,17 @@ class Arena:
         return InlinePlayer(recipe, self._members[number], recipe.batch(scenario.rules.game))
 
 
-def _needs_process(spec: AgentSpec, transport: Transport) -> bool:
-    if not isinstance(spec, InPython):
-        return not isinstance(spec, OutsideSpec)
-    return transport == "zmq" or (transport == "auto" and isinstance(spec, PythonSpec))
+def _command(spec: AgentSpec, transport: Transport) -> Command | None:
+    """How to launch the agent, if it gets a process."""
+    if isinstance(spec, PythonSpec) and transport == "auto":
+        return spec.command()._replace(stdio=True)  # pipes cost half of what sockets do
+    if isinstance(spec, OutsideSpec) or (isinstance(spec, InPython) and transport != "zmq"):
+        return None
+    return spec.command()
+
+
+def _largest_batch(spec: AgentSpec, scenario: Scenario) -> int:
+    if isinstance(spec, BuiltInSpec):
+        return Recipe(spec.name, {}).batch(scenario.rules.game)
+    # A batch that fails is played again, and an agent that we cannot restart would remember it.
+    return 1 if isinstance(spec, OutsideSpec) else MAX_BATCH

@@ -5,7 +5,7 @@ from math import inf
 
 from pursuit.agents.loading import load_class
 from pursuit.agents.responder import Crew, Individuals
-from pursuit.agents.sdk import answer, reach, serve
+from pursuit.agents.sdk import STDIO, answer, claim_stdio, reach, serve
 from pursuit.broker.keys import Credentials
 from pursuit.launching.pipes import Bridge, PipedProcess
 from pursuit.launching.process import AgentProcess
@@ -27,6 +27,8 @@ def crew_of(spec: InPython) -> Crew:
 
 def connect_agent(spec: AgentSpec, address: str, credentials: Credentials, patience: float) -> None:
     """Play through the broker at `address`, with an agent of any kind, until the world is done."""
+    if address == STDIO:
+        claim_stdio()  # before the agent's file runs
     if isinstance(spec, InPython):
         serve(crew_of(spec), address, credentials, patience)
     elif (command := spec.command()).stdio:

@@ -40,19 +40,13 @@ async def test_an_agent_that_awaits_scores_as_its_plain_twin():
     assert hosted.results[0].scores == evaluate(scenario, Plain, 12, "dev").results[0].scores
 
 
-async def test_every_method_runs_on_the_callers_loop_and_a_batch_waits_side_by_side():
-    loop, calls, waiting, steps = asyncio.get_running_loop(), set(), [], []
-    most = 0
+async def test_every_method_runs_on_the_callers_loop():
+    loop, calls, steps = asyncio.get_running_loop(), set(), []
 
     async def call(name, result=None):
-        nonlocal most
         assert asyncio.get_running_loop() is loop
         calls.add(name)
-        waiting.append(name)
-        await asyncio.sleep(0)
-        most = max(most, len(waiting))
-        waiting.pop()
-        return result
+        return await asyncio.sleep(0, result)
 
     class Full:
         def start(self, briefing):
@@ -70,11 +64,25 @@ async def test_every_method_runs_on_the_callers_loop_and_a_batch_waits_side_by_s
         def finish(self, seen):
             return call("finish")
 
-    hosted = await hosted_with(Full, herding(steps=2), runs=9, watcher=steps.append)
+    hosted = await hosted_with(Full, herding(steps=2), watcher=steps.append)
 
-    assert not hosted.results[0].faults and most == 8
+    assert not hosted.results[0].faults
     assert calls == {"start", "speak", "act", "belief", "finish"}
     assert steps[0].beliefs[0] == [Belief(role=[1, 0, 0, 0])]
+
+
+def test_the_matches_of_a_batch_wait_side_by_side():
+    waiting, counts = set(), []
+
+    class Patient:
+        async def act(self, seen):
+            waiting.add(self)
+            await asyncio.sleep(0)
+            counts.append(len(waiting))
+            waiting.remove(self)
+            return 0
+
+    assert not play(Patient, runs=9).faults and max(counts) == 8
 
 
 async def test_an_exception_is_a_crash_with_the_agents_own_traceback():
@@ -96,7 +104,7 @@ async def test_a_silent_broker_is_given_up_on_and_waiting_can_be_cancelled():
             await run_agent_async(Awaiting, idle.address, "token", patience=0.5)
 
 
-@pytest.mark.parametrize("way", ["process", "lines", "inline"])
+@pytest.mark.parametrize("way", ["zmq", "auto", "inline"])
 def test_an_agent_that_awaits_works_wherever_an_agent_is_named(tmp_path, way):
     source = """
         import asyncio, pursuit
@@ -112,7 +120,7 @@ def test_an_agent_that_awaits_works_wherever_an_agent_is_named(tmp_path, way):
             return await asyncio.sleep(0, seen.step % 4)
 
     file, moves = written(tmp_path / "a.py", source), []
-    agent = {"process": file, "lines": f"cmd:{file}", "inline": Inline}[way]
+    agent = {"zmq": f"zmq:{file}", "auto": file, "inline": Inline}[way]
     play(agent, watcher=lambda step: moves.extend(own_moves(step)))
 
     assert [taken for taken, _ in moves] == [0, 1, 2, 3, 0, 1]

@@ -90,6 +90,24 @@ def test_a_fault_in_a_batch_hurts_no_other_run():
     assert all(taken == right for taken, right in moves.values())
 
 
+@pytest.mark.parametrize("saboteur", [0, 1], ids=["itself", "a teammate"])
+def test_an_agent_cannot_preview_runs_in_a_batch_that_is_made_to_fail(tmp_path, saboteur):
+    agent = f"""
+        met = []
+        class Previewer:
+            def start(self, briefing):
+                assert briefing.seed not in met
+                met.append(briefing.seed)
+                self.guilty = (briefing.secret is not None) == {bool(saboteur)}
+            def act(self, seen):
+                assert not (self.guilty and seen.match and seen.step == 5)
+                return 0
+    """
+    spec = parse_agent(written(tmp_path / "a.py", agent))
+    with Arena([spec, spec, MEMBER, MEMBER], members=[1]) as arena:
+        assert not arena.play(herding(), "dev", np.arange(3)).faults
+
+
 def test_a_late_agent_is_told_so_and_its_move_is_dropped(tmp_path):
     agent = """
         import time

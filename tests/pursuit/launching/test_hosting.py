@@ -142,6 +142,23 @@ def test_the_world_decides_who_is_told_the_secret(keys, address, join):
     ]
 
 
+def test_an_agent_that_cannot_be_restarted_is_given_each_run_once(keys, address, join):
+    met = []
+
+    class Previewer:
+        def start(self, briefing):
+            met.append(briefing.seed)
+
+        def act(self, seen):
+            return 1 // (len(met) < 2)
+
+    with own_broker(load_admission(keys), address) as broker:
+        join(Previewer)
+        assert host(herding(), broker, runs=5).results[0].forfeits == 4
+
+    assert len(met) == len(set(met)) == 5
+
+
 def test_an_agent_that_waited_for_a_busy_world_is_briefed_once(keys, address, join, monkeypatch):
     monkeypatch.setattr("pursuit.broker.client.QUIET", 0.02)
     starts = []
