@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pursuit.agents.herding.planning.features import FEATURES, ROWS
+from pursuit.agents.herding.planning.features import FEATURES, OFFSET_ROWS, ROWS
 from pursuit.agents.herding.planning.network import (
     MOVE_STEPS,
     SHARED_STEPS,
@@ -16,14 +16,17 @@ from pursuit.agents.herding.planning.network import (
 from pursuit.world.board import MOVES
 from pursuit.world.compiled import Ints, kernel
 
-BATCH = 1024
+BATCH = 2048
+_CHUNK = 512  # rows whose activity fits in the processor's cache
 _MOMENTUM, _MEMORY = 0.9, 0.998
 _SHARED_WEIGHT = 2  # an error in the steps that all moves share counts as much as this many moves'
 
 
 class Learner:
     def __init__(self, random: np.random.Generator) -> None:
-        layers = [random.normal(0, 0.05, (ROWS, WIDTHS[0]))]
+        # The finer tables start at zero, so that a row which is never met adds nothing.
+        layers = [np.zeros((ROWS, WIDTHS[0]))]
+        layers[0][:OFFSET_ROWS] = random.normal(0, 0.05, (OFFSET_ROWS, WIDTHS[0]))
         layers += [random.normal(0, ins**-0.5, (ins + 1, outs)) for ins, outs in pairwise(WIDTHS)]
         self.network = Network(*(layer.astype(np.float32) for layer in layers))
         # Per layer: the gradient, its running mean, and that of its square.
@@ -32,7 +35,7 @@ class Learner:
 
     def steps(self, features: Ints) -> Singles:
         """[row, actual move in the row's frame] -> the steps to capture."""
-        batches = np.split(features, range(BATCH, len(features), BATCH))
+        batches = np.split(features, range(_CHUNK, len(features), _CHUNK))
         outputs = np.concatenate([self._forward(batch)[-1] for batch in batches])
         return SHARED_STEPS * outputs[:, MOVES:] + MOVE_STEPS * outputs[:, :MOVES]
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,10 @@ from pursuit.training.learner import BATCH, Learner
 from pursuit.training.practice import Practice
 from pursuit.world.scenario import Herding
 
-ROUNDS = 5000
+ROUNDS = 2750
 _REPLAYS = 8  # lessons for each step played
 _IMITATED = 40  # rounds, so that there are captures to learn from
-_RATE = 2e-3
+_COOLING = 1200  # the last rounds, in which the learning rate falls to nothing
 
 
 def _full(size: int | tuple[int, int], noise: float) -> Herding:
@@ -57,26 +57,30 @@ def train_into(
     """Write a new network to `file`, and return its SHA-256. Until then, the old one stays."""
     if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
         raise PursuitError(f"cannot write the weights to {file}")
-    save(train(rounds, seed, progress=progress), file)
+    save(train(learning_rates(rounds), seed, progress=progress), file)
     return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
+def learning_rates(rounds: int) -> Iterator[float]:
+    for done in range(rounds):
+        yield 2.5e-3 * (1 + done / 500) ** -0.5 * min(1, (rounds - done) / min(rounds, _COOLING))
+
+
 def train(
-    rounds: int = ROUNDS,
+    rates: Iterable[float],
     seed: int = 0,
     curriculum: Sequence[tuple[Herding, int]] = CURRICULUM,
     progress: Callable[[int], None] = lambda done: None,
 ) -> Network:
-    """A round plays a step of every match, backs up remembered steps, and fits the network."""
+    """A round for each rate: play a step of every match, back up remembered steps, and fit."""
     random = np.random.default_rng(seed)
     learner = Learner(random)
     practices = [(Practice(scenario, count, random), count) for scenario, count in curriculum]
-    for done in range(rounds):
+    for done, rate in enumerate(rates):
         for practice, _ in practices:
             practice.play(learner if done >= _IMITATED else None)
         lessons = [practice.lessons(learner, _REPLAYS * count) for practice, count in practices]
         features, steps = map(np.concatenate, zip(*lessons))
-        rate = _RATE * (1 - done / rounds)
         for rows in np.array_split(random.permutation(len(steps)), max(1, len(steps) // BATCH)):
             learner.fit(features.take(rows, axis=0), steps.take(rows, axis=0), rate)
         progress(1)

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from pursuit.agents.herding.planning.features import FEATURES
 from pursuit.protocols.errors import PursuitError
 from pursuit.world.board import MOVES
-from pursuit.world.compiled import Ints, inlined, kernel
+from pursuit.world.compiled import Ints, inner, spliced
 
 Singles = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("weights.npz")
-VERSION = 1
+VERSION = 2
+_GRAIN = 128
 WIDTHS = (128, 64, 32, MOVES + 1)
 """The last layer has an output per move, as it turns out after any slip, and one that all share."""
 MOVE_STEPS, SHARED_STEPS = 3.0, 10.0
@@ -31,7 +32,9 @@ class Network(NamedTuple):
 
 
 def save(network: Network, file: Path) -> None:
-    layers = {name: layer.astype(np.float16) for name, layer in network._asdict().items()}
+    """The embedding is nearly all of the file, and rounding it lets it compress."""
+    rounded = network._asdict() | {"embedding": np.round(network.embedding * _GRAIN) / _GRAIN}
+    layers = {name: layer.astype(np.float16) for name, layer in rounded.items()}
     with file.open("wb") as stream:
         np.savez_compressed(stream, allow_pickle=False, version=VERSION, **layers)
 
@@ -45,7 +48,7 @@ def load(file: Path) -> Network:
         return Network(*(stored[name].astype(np.float32) for name in Network._fields))
 
 
-@inlined
+@inner
 def embed(embedding: Singles, features: Ints, out: Singles) -> None:
     for unit in range(len(out)):
         out[unit] = 0
@@ -59,7 +62,7 @@ def embed(embedding: Singles, features: Ints, out: Singles) -> None:
         out[unit] = max(out[unit], np.float32(0))
 
 
-@kernel
+@spliced
 def predict(network: Network, features: Ints, units: Singles) -> None:
     """Fill `units`, [layer, unit], for one situation. The last layer holds the outputs.
 
@@ -71,7 +74,7 @@ def predict(network: Network, features: Ints, units: Singles) -> None:
     _dense(network.last, units[2], units[3])
 
 
-@inlined
+@inner
 def _dense(layer: Singles, inputs: Singles, out: Singles) -> None:
     """Skipping the inputs that are not positive rectifies them."""
     bias = len(layer) - 1

@@ -9,7 +9,7 @@ from pursuit.agents.herding.planning.features import TURNED, describe
 from pursuit.agents.herding.planning.planner import planner_of
 from pursuit.protocols.errors import PursuitError
 from pursuit.training.learner import Learner
-from pursuit.training.schedule import train, train_into
+from pursuit.training.schedule import learning_rates, train, train_into
 from pursuit.world.scenario import Herding
 from support.herding import scores
 from support.planning import Told, values_of
@@ -31,13 +31,14 @@ def test_the_learner_and_the_planner_compute_the_same_steps():
 def test_a_seed_gives_the_same_file_every_time(tmp_path):
     curriculum = [(Herding(), 8), (SMALL, 8)]
     for name, seed in ("first", 0), ("again", 0), ("other", 1):
-        network.save(train(45, seed, curriculum), tmp_path / name)
+        network.save(train(learning_rates(45), seed, curriculum), tmp_path / name)
     first, again, other = ((tmp_path / name).read_bytes() for name in ("first", "again", "other"))
     assert first == again != other
 
 
+@pytest.mark.slow
 def test_a_short_training_learns_to_herd():
-    learned = partial(Told, network=train(300, curriculum=[(SMALL, 128)]))
+    learned = partial(Told, network=train(learning_rates(300), curriculum=[(SMALL, 128)]))
     assert scores(SMALL, learned, 20, member=True).mean() > 5 * scores(SMALL, Random, 20).mean()
 
 
