@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 
 from pursuit.agents.batch import BatchAgent
-from pursuit.agents.catalogue import BUILT_INS, built_in_class
+from pursuit.agents.catalogue import built_in_class
 from pursuit.protocols.briefing import Briefing, Game
 from pursuit.protocols.errors import PursuitError, unknown
-from pursuit.protocols.messages import Answer
+from pursuit.protocols.messages import MAX_BATCH, Answer
 from pursuit.protocols.observation import Belief, Observation
 from pursuit.protocols.repeated import History
 from pursuit.world.batches import Briefings, Views
@@ -70,12 +70,11 @@ class Recipe:
 class Batched:
     """A built-in agent as a `Crew`: lists of observations become arrays again."""
 
+    batch = MAX_BATCH  # the launcher knows the game, and caps it by `Recipe.batch`
     speaks = True
 
     def __init__(self, recipe: Recipe) -> None:
         self.name, self._recipe = recipe.name, recipe
-        # Hello comes before the game is known.
-        self.batch = min(256, *map(recipe.batch, BUILT_INS[recipe.name].targets))
         self._rehearsed: set[object] = set()
 
     def start(self, briefings: list[Briefing]) -> None:
