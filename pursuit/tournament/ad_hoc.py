@@ -14,9 +14,9 @@ from pursuit.tournament import summaries
 from pursuit.tournament.fixtures import MEMBER, Program, Series
 from pursuit.tournament.meeting import Meeting
 from pursuit.tournament.pool import INTACT, Cell, best_responses, draw_up
-from pursuit.tournament.results import Results, Standing, Team
+from pursuit.tournament.results import Interval, Results, Standing, Team
 from pursuit.tournament.statistics import Comparison, Estimates, Moments, over_teams
-from pursuit.world.compiled import Floats, Ints
+from pursuit.world.compiled import Floats
 from pursuit.world.scenario import TeamScenario
 
 
@@ -44,72 +44,74 @@ def _results(
 ) -> Results:
     """`schedule` has a series for each entrant, and then the intact team's if there is one."""
     names = [entrant.name for entrant in meeting.entrants]
-    count, weights = len(names), np.array([cell.weight for cell in cells])
-    has_intact, higher_is_better = len(schedule) > count, meeting.scenario.higher_is_better
-    everyone, by_cell = _measure(meeting, schedule, weights)
-    entrants = everyone.among(np.arange(count))
+    count, higher_is_better = len(names), meeting.scenario.higher_is_better
+    weights, optima = np.array([cell.weight for cell in cells]), best_responses(meeting, cells)
+    solved = weights * [optimum is not None for optimum in optima]
+    solved /= solved.sum() or 1
+    by_cell, (everyone, where_solved) = _measure(meeting, schedule, np.array([weights, solved]))
+    best = float(solved @ [optimum or 0 for optimum in optima])
+    entrants, has_intact = everyone.among(np.arange(count)), len(schedule) > count
     comparison = Comparison(entrants)
-    ranks = summaries.ranks(comparison, higher_is_better)
-
-    teams, team_of = np.unique([cell.team for cell in cells], return_inverse=True)
-    venue_of = np.unique([cell.venue.name for cell in cells], return_inverse=True)[1]
-    unseen = over_teams(by_cell[:count], weights, venue_of, team_of)
-    # With one team to a scenario, nothing shows how teams differ.
-    wider = Comparison(unseen, comparison) if unseen.freedom else None
-    margins = np.fmax(entrants.margins, unseen.margins)
-    by_team = _team_means(by_cell[:count], weights, team_of)
-    worst = (by_team.argmin if higher_is_better else by_team.argmax)(axis=1)
-
-    optima = best_responses(meeting, cells)
-    best = None if None in optima else float(np.array(optima) @ weights)
-    nothing = [None] * count
-    columns: dict[str, Sequence[Any]] = {
+    wider, unseen = _unseen(cells, by_cell[:count], entrants, comparison)
+    columns: dict[str, Sequence[Any] | None] = {
         "agent": names,
-        "rank": ranks,
-        "mean": summaries.intervals(entrants.means, entrants.margins),
+        "rank": (ranks := summaries.ranks(comparison, higher_is_better)),
+        "mean": (means := summaries.intervals(everyone.means, everyone.margins)),
         "record": [summaries.record_of(meeting.store, [(one, 0)]) for one in schedule[:count]],
-        "unseen": summaries.intervals(entrants.means, margins) if wider else nothing,
-        "unseen_rank": summaries.ranks(wider, higher_is_better) if wider else nothing,
-        "of_intact": summaries.ratios(everyone, count) if has_intact else nothing,
-        "of_best_response": summaries.ratios(entrants.beside(best), count) if best else nothing,
-        "worst_team": [(str(teams[t]), float(row[t])) for row, t in zip(by_team, worst)],
+        "unseen": unseen,
+        "unseen_rank": summaries.ranks(wider, higher_is_better) if wider else None,
+        "of_intact": summaries.ratios(everyone, count) if has_intact else None,
+        "of_best_response": summaries.ratios(where_solved.beside(best), -1) if best else None,
+        "worst_team": _worst_teams(cells, by_cell, higher_is_better),
         "by_team": by_cell.tolist(),
     }
+    known = {field: column for field, column in columns.items() if column}
     intact = by_cell[count].tolist() if has_intact else [None] * len(cells)
     return meeting.results(
-        [Standing(**dict(zip(columns, row))) for row in zip(*columns.values())],
+        [Standing(**dict(zip(known, row))) for row in zip(*known.values())],
         summaries.pairs(names, ranks, comparison, meeting.file.runs, wider),
         teams=list(map(_team, cells, intact, optima)),
         excluded=list(map(_team, excluded)),
-        intact=summaries.intervals(everyone.means, everyone.margins)[-1] if has_intact else None,
-        best_response=best,
+        intact=means[count] if has_intact else None,
+        best_response=None if None in optima else best,
     )
 
 
-def _measure(meeting: Meeting, schedule: list[Series], weights: Floats) -> tuple[Estimates, Floats]:
-    """The estimates, and the means as [series, cell]. A sample is one run of every cell."""
-    moments, totals = Moments(len(schedule)), np.zeros((len(schedule), len(weights)))
+def _measure(
+    meeting: Meeting, schedule: list[Series], weightings: Floats
+) -> tuple[Floats, list[Estimates]]:
+    """The means as [series, cell], and estimates for each way of weighting the cells."""
+    cells, read = range(weightings.shape[1]), meeting.store.scores
+    moments = [Moments(len(schedule)) for _ in weightings]
+    totals = np.zeros((len(schedule), len(cells)))
     for runs in summaries.blocks(meeting.file.runs, totals.size):
-        scores = np.array(
-            [
-                [meeting.store.scores(s, cell, runs) for cell in range(len(weights))]
-                for s in schedule
-            ]
-        )
-        moments.add(weights @ scores)
+        scores = np.array([[read(series, cell, runs) for cell in cells] for series in schedule])
         totals += scores.sum(axis=2)
-    by_cell = totals / meeting.file.runs
-    estimates = moments.estimates()
-    # From whole sums, so that a mean of 5.7 is not printed as 5.699999999999999.
-    return Estimates(
-        (by_cell @ weights).round(10), estimates.covariance, estimates.freedom
-    ), by_cell
+        for weights, kept in zip(weightings, moments):
+            kept.add(weights @ scores)
+    return totals / meeting.file.runs, [kept.estimates() for kept in moments]
 
 
-def _team_means(by_cell: Floats, weights: Floats, team_of: Ints) -> Floats:
-    shares = np.eye(team_of.max() + 1)[team_of] * weights[:, None]
-    means: Floats = by_cell @ (shares / shares.sum(axis=0))
-    return means.round(10)
+def _unseen(
+    cells: list[Cell], by_cell: Floats, entrants: Estimates, comparison: Comparison
+) -> tuple[Comparison, list[Interval]] | tuple[None, None]:
+    venues = np.unique([cell.venue.name for cell in cells], return_inverse=True)[1]
+    teams = np.unique([cell.team for cell in cells], return_inverse=True)[1]
+    unseen = over_teams(by_cell, np.array([cell.weight for cell in cells]), venues, teams)
+    if not unseen.freedom:  # with one team to a scenario, nothing shows how teams differ
+        return None, None
+    margins = np.fmax(entrants.margins, unseen.margins)
+    return Comparison(unseen, comparison), summaries.intervals(entrants.means, margins)
+
+
+def _worst_teams(
+    cells: list[Cell], by_cell: Floats, higher_is_better: bool
+) -> list[tuple[str, float]]:
+    teams = list(dict.fromkeys(cell.team for cell in cells))
+    shares = np.array([[cell.weight * (cell.team == team) for team in teams] for cell in cells])
+    means = (by_cell @ (shares / shares.sum(axis=0))).round(10)
+    worst = means.argmin(axis=1) if higher_is_better else means.argmax(axis=1)
+    return [(teams[team], float(row[team])) for row, team in zip(means, worst)]
 
 
 def _team(cell: Cell, intact: float | None = None, best_response: float | None = None) -> Team:

@@ -68,6 +68,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
         return Sandbox() if self.sandbox is True else self.sandbox or None
 
 
+_LISTS = "agents", "teams"
 _TABLES: dict[str, type[Struct]] = {
     "agents": Entry,
     "teams": Entry,
@@ -80,6 +81,7 @@ _SETTINGS = {key for preset, _ in PRESETS.values() for key in preset.__struct_fi
 
 def read_tournament(path: Path, changes: dict[str, Any]) -> Tournament:
     written = read_toml(path) | changes
+    written |= {key: [written[key]] for key in _LISTS if isinstance(written.get(key), str)}
     try:
         _check_keys(written, Tournament, "key")
         if (chosen := written.get("format", "ad-hoc")) not in get_args(Format):

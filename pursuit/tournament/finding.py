@@ -20,7 +20,7 @@ from pursuit.tournament.snapshots import SOURCES, is_litter
 
 MOST_ENTRANTS = 1000
 
-_PAPERWORK = {".md", ".txt", ".toml", ".csv", ".pdf", ".html", ".log"}
+_PAPERWORK = {".md", ".txt", ".toml", ".csv", ".pdf", ".html", ".log", ".tex"}
 _PLAYS = re.compile(rb"def act\b|hello")
 
 

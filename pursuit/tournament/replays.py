@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from msgspec import Struct
 
+from pursuit.protocols.errors import PursuitError
 from pursuit.recording.recorder import Recorder, record
 from pursuit.recording.sinks import FileSink
 from pursuit.tournament.fixtures import MEMBER, Fixture
 from pursuit.tournament.meeting import Meeting
-from pursuit.tournament.playing.bench import Archives, Bench, borrowed
+from pursuit.tournament.playing.bench import Archives, Bench, CannotLaunch, borrowed
 from pursuit.tournament.playing.workers import Errand
 from pursuit.tournament.results import Results, Standing
 from pursuit.tournament.snapshots import archive_path
@@ -106,7 +107,10 @@ def _page(
 
     with borrowed(fixture, scratch) as bench, TemporaryDirectory(dir=scratch) as folder:
         play = partial(bench.play, fixture, np.array([run]), archives)
-        recording = record(fixture.scenario, fixture.seed, run, names, play)
+        try:
+            recording = record(fixture.scenario, fixture.seed, run, names, play)
+        except PursuitError as error:  # the standings are worth having without this page
+            raise CannotLaunch(f"No replay of {fixture.run_id(run)}: {error}") from None
         write_page(recording, page := Path(folder, "page.html"), seed=False)
         assert recording.score is not None
         return recording.score, page.read_bytes()

@@ -67,7 +67,8 @@ class Moments:
 
     def estimates(self) -> Estimates:
         count = self._count
-        return Estimates(self._means, self._scatter / (count * max(1, count - 1)), count - 1)
+        # Rounded, so that a mean of 5.7 is not printed as 5.699999999999999.
+        return Estimates(self._means.round(12), self._scatter / (count * max(1, count - 1)), count - 1)
 
 
 def over_teams(means: Floats, weights: Floats, scenarios: Ints, teams: Ints) -> Estimates:

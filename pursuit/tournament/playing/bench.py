@@ -1,13 +1,14 @@
 """The worker's side: it unpacks entrants, keeps them alive, and plays the runs that it is sent."""
 
 import io
+import re
 import tarfile
-import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from pursuit.containers.entrants import sandboxed
 from pursuit.launching.arena import AnyWatcher, Arena
 from pursuit.launching.specs import AgentSpec, parse_agent
 from pursuit.protocols.errors import HostFault, PursuitError
+from pursuit.tournament.finding import is_built_in
 from pursuit.tournament.fixtures import Fixture, Program
 from pursuit.world import RULES_VERSION
 from pursuit.world.compiled import Ints
@@ -30,7 +32,7 @@ _RETRIES = 2
 
 
 class CannotLaunch(PursuitError):
-    """An entrant's program cannot even be run."""
+    """A program cannot be run at all. Others may play on."""
 
 
 class Bench:
@@ -40,6 +42,7 @@ class Bench:
         self.cast: object = None
         self._arena: Arena | None = None
         self._scratch, self._echo = scratch, echo
+        self._seated = ExitStack()
 
     def play(
         self, fixture: Fixture, runs: Ints, archives: Archives, watcher: AnyWatcher | None = None
@@ -50,17 +53,12 @@ class Bench:
                 f"these runs follow version {fixture.rules_version} of the rules, but the"
                 f" adhoc-pursuit that is to play them has version {RULES_VERSION}"
             )
-        arena, scores = self._seat(fixture, archives), np.empty(len(runs), np.int64)
-        faults: dict[int, list[Fault]] = {}
-        void = runs.tolist()
-        for _ in range(1 + _RETRIES * (watcher is None)):
-            played = arena.play(fixture.scenario, fixture.seed, np.array(void), watcher)
-            scores[np.isin(runs, void)] = played.scores
-            faults |= {run: list(map(self._tidied, played.faults.get(run, ()))) for run in void}
-            void = [run for run in void if any(f.player in fixture.hosts for f in faults[run])]
-            if not void:
-                break
-        outcome = Outcome(runs, scores, {run: some for run, some in faults.items() if some})
+        try:
+            outcome = self._play(self._seat(fixture, archives), fixture, runs, watcher)
+        except PursuitError as error:
+            if isinstance(error, HostFault) or all(is_built_in(p.agent) for p in fixture.lineup):
+                raise
+            raise CannotLaunch(self._without_root(str(error))) from None
         for run, forfeit in outcome.forfeits.items():
             if forfeit.player in fixture.hosts:
                 team = fixture.lineup[forfeit.player].agent
@@ -68,25 +66,33 @@ class Bench:
         return outcome
 
     def close(self) -> None:
-        if self._arena:
-            self._arena.close()
-            self._copies.cleanup()
         self._arena = self.cast = None
+        self._seated.close()
+
+    def _play(
+        self, arena: Arena, fixture: Fixture, runs: Ints, watcher: AnyWatcher | None
+    ) -> Outcome:
+        scores, void = np.empty(len(runs), np.int64), runs.tolist()
+        faults: dict[int, list[Fault]] = {}
+        for attempt in range(1 if watcher else 1 + _RETRIES):
+            if attempt or watcher:
+                arena.forget()
+            played = arena.play(fixture.scenario, fixture.seed, np.array(void), watcher)
+            scores[np.isin(runs, void)] = played.scores
+            faults |= {run: list(map(self._tidied, played.faults.get(run, ()))) for run in void}
+            void = [run for run in void if any(f.player in fixture.hosts for f in faults[run])]
+            if not void:
+                break
+        return Outcome(runs, scores, {run: some for run, some in faults.items() if some})
 
     def _seat(self, fixture: Fixture, archives: Archives) -> Arena:
         if not self._arena or self.cast != cast_of(fixture):
             self.close()
-            self._copies = tempfile.TemporaryDirectory(None, "pursuit-", self._scratch, True)
-            self._root = Path(self._copies.name).resolve()
-            try:
-                lineup = [self._spec(program, archives) for program in fixture.lineup]
-                self._arena = Arena(lineup, "auto", fixture.members, self._echo)
-            except PursuitError as error:
-                self._copies.cleanup()
-                if isinstance(error, HostFault):
-                    raise
-                raise CannotLaunch(self._without_root(str(error))) from None
-            self.cast = cast_of(fixture)
+            copies = TemporaryDirectory(None, "pursuit-", self._scratch, ignore_cleanup_errors=True)
+            self._root = Path(self._seated.enter_context(copies)).resolve()
+            lineup = [self._spec(program, archives) for program in fixture.lineup]
+            arena = Arena(lineup, "auto", fixture.members, self._echo)
+            self._arena, self.cast = self._seated.enter_context(arena), cast_of(fixture)
         return self._arena
 
     def _spec(self, program: Program, archives: Archives) -> AgentSpec:
@@ -103,9 +109,7 @@ class Bench:
 
     def _without_root(self, text: str) -> str:
         """Paths as the entrant's author knows them, and the same on every worker."""
-        for folder in self._root.iterdir() if self._root.exists() else ():
-            text = text.replace(f"{folder}/", "")
-        return text
+        return re.sub(rf"{re.escape(str(self._root))}/\w+/?", "", text)
 
 
 def cast_of(fixture: Fixture) -> object:

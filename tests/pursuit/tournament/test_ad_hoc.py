@@ -106,13 +106,16 @@ def test_member_is_the_intact_team_and_a_tiny_denominator_is_flagged(tmp_path):
 
 
 def test_scores_are_set_against_the_exact_best_response_where_it_is_known(tmp_path):
-    known = hold(tmp_path, agents=["greedy"], teams=["greedy"], settings={})
+    known = hold(tmp_path, agents="greedy", teams="greedy", settings={})
+    partly = hold(tmp_path, agents=["greedy"], teams=["fickle", "greedy"], settings={})
     too_large = hold(tmp_path, agents=["greedy"], teams=["greedy"], settings={"size": 7})
 
     [standing] = known.standings
     assert known.best_response == pytest.approx(5.214, abs=0.001)
     assert standing.of_best_response.value == pytest.approx(standing.mean.value / 5.214, rel=1e-3)
-    assert too_large.best_response is too_large.standings[0].of_best_response is None
+    [standing] = partly.standings
+    assert standing.of_best_response.value == pytest.approx(standing.by_team[1] / 5.214, rel=1e-3)
+    assert partly.best_response is too_large.best_response is too_large.standings[0].of_best_response is None
 
 
 def test_an_external_team_gets_the_secret_and_the_entrant_does_not(tmp_path):

@@ -158,3 +158,12 @@ def test_an_oversized_or_unreadable_submission_is_its_own_problem(tmp_path):
 def test_a_mistake_in_the_list_of_agents_is_an_error_and_not_a_forfeit(tmp_path, agents, message):
     with pytest.raises(PursuitError, match=message):
         hold(tmp_path, agents=agents)
+
+
+def test_a_submission_that_cannot_be_restarted_stops_nobody(tmp_path):
+    write(tmp_path, {"class/once": '#!/bin/sh\nrm "$0"\n', "class/ok.py": CHASER})
+    (tmp_path / "class/once").chmod(0o755)
+
+    ok, once = hold(tmp_path, agents=["class"], runs=2).standings
+    assert (ok.record.forfeits, once.record.forfeits) == (0, 4)
+    assert once.record.problem.startswith("cannot run once")
