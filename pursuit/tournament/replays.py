@@ -106,6 +106,7 @@ def _page(
     from pursuit.viewer import write_page
 
     with borrowed(fixture, scratch) as bench, TemporaryDirectory(dir=scratch) as folder:
+        bench.close()  # the entrant that sits there may remember this run
         play = partial(bench.play, fixture, np.array([run]), archives)
         try:
             recording = record(fixture.scenario, fixture.seed, run, names, play)

@@ -68,7 +68,9 @@ class Moments:
     def estimates(self) -> Estimates:
         count = self._count
         # Rounded, so that a mean of 5.7 is not printed as 5.699999999999999.
-        return Estimates(self._means.round(12), self._scatter / (count * max(1, count - 1)), count - 1)
+        return Estimates(
+            self._means.round(12), self._scatter / (count * max(1, count - 1)), count - 1
+        )
 
 
 def over_teams(means: Floats, weights: Floats, scenarios: Ints, teams: Ints) -> Estimates:

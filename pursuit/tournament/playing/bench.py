@@ -75,7 +75,7 @@ class Bench:
         scores, void = np.empty(len(runs), np.int64), runs.tolist()
         faults: dict[int, list[Fault]] = {}
         for attempt in range(1 if watcher else 1 + _RETRIES):
-            if attempt or watcher:
+            if attempt:
                 arena.forget()
             played = arena.play(fixture.scenario, fixture.seed, np.array(void), watcher)
             scores[np.isin(runs, void)] = played.scores
@@ -119,7 +119,13 @@ def cast_of(fixture: Fixture) -> object:
 def _unpack(archive: Path | bytes, folder: Path) -> None:
     try:
         with io.BytesIO(archive) if isinstance(archive, bytes) else archive.open("rb") as packed:
-            tarfile.TarFile(fileobj=packed).extractall(folder, filter="data")
+            # Not `extractall`: its `filter` is missing before Python 3.11.4, and expected after.
+            for member in (opened := tarfile.TarFile(fileobj=packed)):
+                contents, file = opened.extractfile(member), folder / member.name
+                assert contents and file.resolve().is_relative_to(folder)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(contents.read())
+                file.chmod(member.mode)
     except (OSError, tarfile.TarError) as error:
         raise HostFault(f"cannot unpack an entrant's files: {error}") from None
 

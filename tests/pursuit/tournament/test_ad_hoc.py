@@ -115,7 +115,12 @@ def test_scores_are_set_against_the_exact_best_response_where_it_is_known(tmp_pa
     assert standing.of_best_response.value == pytest.approx(standing.mean.value / 5.214, rel=1e-3)
     [standing] = partly.standings
     assert standing.of_best_response.value == pytest.approx(standing.by_team[1] / 5.214, rel=1e-3)
-    assert partly.best_response is too_large.best_response is too_large.standings[0].of_best_response is None
+    assert (
+        partly.best_response
+        is too_large.best_response
+        is too_large.standings[0].of_best_response
+        is None
+    )
 
 
 def test_an_external_team_gets_the_secret_and_the_entrant_does_not(tmp_path):
