@@ -16,7 +16,7 @@ from pursuit import evaluate, load_scenario
 from pursuit.starters import write_starter
 from support.containers import ROOT, docker, eventually, need, pursuit_image  # noqa: F401
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]  # the first test builds the image
 PREDATORS = "newcomer", "teammate1", "teammate2", "teammate3"
 SEED = "a-seed-for-compose"
 # No deadline that a busy machine could miss, unless a test is about missing one.
@@ -76,6 +76,7 @@ def project(pursuit_image, tmp_path):  # noqa: F811
     yield project
     print(project.logs())
     project.compose("--profile=cluster", "down", "--volumes", "--remove-orphans", "--timeout", "0")
+    docker("rmi", "--no-prune", folder.name, check=False)
 
 
 @pytest.fixture
@@ -112,11 +113,15 @@ def test_up_plays_the_inline_match_and_leaves_the_user_its_results(project, tool
     need(tool, *tool.split(), "version")
     project.tool = tool.split()
     del project.settings["PURSUIT_AGENT"]
-    project.settings["PURSUIT_SCENARIO"] = scenario
+    project.settings |= {"PURSUIT_SCENARIO": scenario, "PURSUIT_BASE": "adhoc-pursuit"}
+    # As in a new clone, Compose must build: under a new name, and from a short recipe.
+    file, image = project.folder / "docker-compose.yml", project.folder.name
+    file.write_text(file.read_text().replace("adhoc-pursuit", image))
+    (project.folder / "Dockerfile").write_text("ARG BASE\nFROM ${BASE}\n")
 
     done = project.compose("up")
 
-    assert done.returncode == 0
+    assert done.returncode == 0, done.stderr
     assert project.statuses("broker", "world", *PREDATORS) == [0] * 6
     assert (project.results()["scores"], project.results()["faults"]) == (
         inline("adhoc", scenario),

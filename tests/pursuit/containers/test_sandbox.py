@@ -21,7 +21,7 @@ from pursuit.protocols.errors import HostFault
 from pursuit.starters import write_starter
 from support.containers import docker, eventually, pursuit_image, sandbox_image  # noqa: F401
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]  # the first test builds the images
 SHORT = load_scenario("classic", {"steps": 40, "deadline": 10, "startup": 120})
 
 
