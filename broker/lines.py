@@ -1,6 +1,7 @@
 """The same messages as JSON lines, among whatever else an agent prints. No pipes here."""
 
 import re
+from io import BytesIO
 
 import msgspec
 
@@ -45,20 +46,21 @@ class Transcript:
         return as_line(message)
 
     def read(self, chunk: bytes, now: float) -> list[ToWorld | bytes]:
-        """Each line that `chunk` completes: a message, an `Error` to give back, or a print."""
-        *lines, rest = chunk.split(b"\n")
-        if lines and self._skipping:
-            lines, self._skipping = lines[1:], False
-        elif lines and self._unfinished:
-            lines[0] = bytes(self._unfinished) + lines[0]
-            self._unfinished.clear()
-        if rest and not self._skipping:
-            self._unfinished += rest
-            if len(self._unfinished) > MAX_FRAME:
-                lines.append(bytes(self._unfinished))
-                self._unfinished.clear()
-                self._skipping = True
-        return [self._heard(line, now) or line + b"\n" for line in lines if not self._expelled]
+        """The lines that `chunk` completes: messages, each `Error` to give back, and prints."""
+        if self._skipping:
+            _, newline, chunk = chunk.partition(b"\n")
+            self._skipping = not newline
+        ended, newline, rest = chunk.rpartition(b"\n")
+        text = b""
+        if newline:
+            text, self._unfinished = bytes(self._unfinished) + ended + newline, bytearray()
+        self._unfinished += rest
+        if len(self._unfinished) > MAX_FRAME:
+            text += self._unfinished
+            self._unfinished, self._skipping = bytearray(), True
+        # Prints can come by the million, so a stretch without a message stays in one piece.
+        lines = BytesIO(text) if _ADDRESSED.search(text) else [text]
+        return [self._heard(line, now) or line for line in lines if line and not self._expelled]
 
     def _heard(self, line: bytes, now: float) -> ToWorld | None:
         message = _message_in(line)

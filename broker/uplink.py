@@ -94,7 +94,10 @@ class Uplink:
             return message
         if message.fatal:
             raise refusal(message)
-        raise HostFault("the broker does not know this world: it has restarted, or was cut off")
+        raise HostFault(
+            "the broker does not know this connection as the world's. "
+            "It has restarted, or was cut off, or was shown a player's token."
+        )
 
     def _pulse(self) -> None:
         """Compiling, or a slow watcher, can keep the world from the socket for long."""

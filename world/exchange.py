@@ -1,14 +1,13 @@
 """Runs the players' sessions over their links, against the clock."""
 
 from collections.abc import Callable, Iterable, Sequence
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Protocol
 
 from pursuit.protocols.messages import Heard, Message
 from pursuit.world.session import Session
 
 _GLANCE = 0.05
-_BACKLOG = 256
 
 
 class Link(Protocol):
@@ -50,10 +49,11 @@ class Exchange:
             chores = monotonic() + _GLANCE
 
     def drain(self) -> None:
+        """Serve what has arrived, but for a bounded time if it keeps coming."""
         for link in set(self._links.values()):
-            for _ in range(_BACKLOG):
-                if not self._serve(link, 0, monotonic()):
-                    break
+            enough = thread_time() + _GLANCE
+            while self._serve(link, 0, monotonic()) and thread_time() < enough:
+                pass
 
     def _serve(self, link: Link, timeout: float, now: float) -> bool:
         arrivals = link.receive(timeout)

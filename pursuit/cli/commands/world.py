@@ -55,6 +55,7 @@ def command(
     from pursuit.broker.keys import load_credentials
     from pursuit.broker.uplink import Uplink
     from pursuit.launching.hosting import host, lineup_of, without_deadlines
+    from pursuit.launching.warming import warm_up
     from pursuit.scenarios import load_scenario, parse_settings
 
     loaded = load_scenario(scenario, parse_settings(settings or []))
@@ -64,7 +65,7 @@ def command(
     if 0 in rest and (everyone or not (newcomers or members)):
         newcomers.append(rest.pop(0))
     members += rest if everyone else []
-    lineup_of(loaded, newcomers, members, filled)
+    lineup = lineup_of(loaded, newcomers, members, filled)
     if out:
         _prepare(out)
     wiring.narrate()
@@ -73,6 +74,7 @@ def command(
         if connect:
             linking = Uplink(connect, load_credentials(token_file, key), patience)
         else:
+            warm_up(loaded, lineup)  # a broker in this process answers nobody while it compiles
             linking = _listen(sorted([*newcomers, *members]), bind, tokens, key, private_network)
         with linking as link:
             hosted = host(

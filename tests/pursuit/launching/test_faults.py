@@ -1,5 +1,6 @@
 """Agents that go wrong, in processes of their own, among teammates that play inline."""
 
+import os
 from collections import Counter
 
 import msgspec
@@ -15,6 +16,7 @@ from support.saboteur import LABELS, plan
 from support.wire import descendants, herding, own_moves, play, sabotage, written
 
 WIRES = "cmd", "zmq"
+SOAK = int(os.environ.get("PURSUIT_SOAK", 100))  # faults over each wire
 
 
 def seeds(runs):
@@ -189,6 +191,21 @@ def test_prints_of_any_kind_and_size_break_nothing(tmp_path):
     assert not outcome.faults and {taken for taken, _ in moves} == {0}
 
 
+@pytest.mark.parametrize("stream", [1, 2])
+def test_printing_for_ever_is_a_hang_like_any_other(tmp_path, stream):
+    source = f"""
+        import os
+        print('{{"type": "hello", "protocol": 1}}')
+        input()
+        print('{{"type": "reply", "id": 1}}')
+        while True:
+            os.write({stream}, b"?\\n" * 30_000)
+    """
+    outcome = play("cmd:" + written(tmp_path / "a.py", source), herding(deadline=0.1, grace=0.1))
+
+    assert outcome.forfeits[0].kind == "hang" and outcome.forfeits[0].stderr.count("?") == 2000
+
+
 def test_a_command_that_never_reads_cannot_block_the_world(tmp_path):
     source = """print('{"type": "hello", "protocol": 1}'); import time; time.sleep(3600)"""
     big = herding(size=32, vocabularies=50)
@@ -258,7 +275,7 @@ def test_changing_an_observation_affects_nobody_else_even_inline():
 
 
 @pytest.mark.parametrize("wire", WIRES)
-@pytest.mark.parametrize("faults", [8, pytest.param(500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("faults", [8, pytest.param(SOAK, marks=pytest.mark.slow)])
 def test_a_soak_of_faults_accepts_no_wrong_action_and_leaves_no_process(wire, faults):
     before, moves = descendants(), []
     scenario = herding(deadline=0.05, grace=0.2)
@@ -273,4 +290,4 @@ def test_a_soak_of_faults_accepts_no_wrong_action_and_leaves_no_process(wire, fa
     )
     print(f"{labelled} of {faults} faults got their label; {len(moves)} moves were checked")
     # On a busy machine, deadlines this short are sometimes missed before the fault's cue.
-    assert labelled >= faults / 2
+    assert labelled >= faults * 3 / 4
