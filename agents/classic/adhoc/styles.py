@@ -1,4 +1,4 @@
-"""A family of teammates, for those of no known type. The paper's four are members of it.
+"""A family of teammates, for those of no known type. The paper's four belong to it.
 
 A style is four traits: where a teammate aims, its gait on the way, what it does once it is beside
 the prey, and how its moves lapse.

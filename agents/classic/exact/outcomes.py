@@ -1,4 +1,4 @@
-"""Every way that one step can turn out on a small grid, with its exact chance.
+"""Every way that one step can turn out on a small grid, each with its exact chance.
 
 Here a state is seen from the seat that plans: its own cell, its teammates' in seat order, then the
 prey's, at the centre. Five cells pack into one integer, a byte each.

@@ -1,4 +1,4 @@
-"""The search's memory: a hash table of a fixed size, with a cache line for each state."""
+"""The search's memory: a hash table of a fixed size, with one cache line for each state."""
 
 from collections.abc import Callable
 from typing import Any
