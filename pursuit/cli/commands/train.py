@@ -16,7 +16,7 @@ def command(
     seed: Annotated[int, Option(min=0, metavar="N", help="The shipped weights had 0.")] = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rebuild the weights of the herding planner. It takes about 16 minutes on one core."""
+    """Rebuild the weights of the herding planner. It takes about 17 minutes on one core."""
     from pursuit.cli import output
     from pursuit.training.schedule import ROUNDS, train_into
 
