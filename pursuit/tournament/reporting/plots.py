@@ -57,12 +57,12 @@ def standings_axis(results: Results) -> Axis:
     intervals = [one for s in _in_play(results) for one in (plotted(s), s.unseen) if one]
     values = [one.value for one in (*intervals, results.intact) if one]
     values += [0.0] if results.format == "drop-in" else filter(None, [results.best_response])
-    by_means = Axis(values, not results.higher_is_better)
-    if by_means.is_log:
-        return by_means
     ends = [end for one in intervals for end in (one.low, one.high) if end is not None]
-    floor_at_zero = results.format != "drop-in"
-    return Axis([*values, *(max(end, 0) if floor_at_zero else end for end in ends)], False)
+    if results.format == "drop-in":
+        return Axis([*values, *ends], False)
+    is_log = Axis(values, not results.higher_is_better).is_log
+    least = min(values) / 2 if is_log else 0
+    return Axis([*values, *(max(end, least) for end in ends)], is_log)
 
 
 def teams_axis(results: Results) -> Axis:

@@ -105,6 +105,7 @@ def test_member_is_the_intact_team_and_a_tiny_denominator_is_flagged(tmp_path):
     assert "1.00*" in (tmp_path / "out/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_scores_are_set_against_the_exact_best_response_where_it_is_known(tmp_path):
     known = hold(tmp_path, agents="greedy", teams="greedy", settings={})
     partly = hold(tmp_path, agents=["greedy"], teams=["fickle", "greedy"], settings={})
@@ -133,6 +134,7 @@ def test_an_external_team_gets_the_secret_and_the_entrant_does_not(tmp_path):
     assert results.standings[0].record.incidents == []
 
 
+@pytest.mark.slow
 def test_a_run_that_a_teammate_spoils_is_played_again_and_blamed_on_nobody(tmp_path):
     once = CHASER.replace(
         "        grid,",
@@ -176,6 +178,7 @@ def test_an_entrant_that_keeps_forfeiting_is_withdrawn_and_plays_no_more(tmp_pat
     assert 'File "bad.py", line 4' in incident.example.detail
 
 
+@pytest.mark.slow
 def test_the_two_predator_games_have_tournaments_too(tmp_path):
     keys = {"scenario": "leading", "teams": None, "settings": {"payoffs": "paper"}, "replays": True}
     results = hold(tmp_path, agents=["random", "optimal"], **keys)

@@ -31,6 +31,7 @@ def test_contributions_are_exact_when_a_team_is_the_sum_of_its_parts():
     assert found.means == pytest.approx(skills - skills.mean())
 
 
+@pytest.mark.slow
 def test_a_league_finds_who_holds_teams_back_and_leaves_out_who_cannot_play(tmp_path):
     files = {"still.py": STILL, "bad.py": CRASHER}
     results = hold(tmp_path, files, agents=[*ABLE, "*.py"], runs=40, withdraw_after=2, **LEAGUE)
@@ -52,6 +53,7 @@ def test_a_forfeit_in_a_mixed_team_is_charged_to_whoever_made_it(tmp_path):
     assert {name for name, one in by_name(results).items() if one.record.forfeits} == {"z.py"}
 
 
+@pytest.mark.slow
 def test_a_herding_league_tells_its_players_the_secret(tmp_path):
     agents = ["specialist", "hesitant", "direct", "stepwise", "told.py"]
     told = STILL + "    def start(self, briefing):\n        assert briefing.secret\n"

@@ -86,6 +86,7 @@ def test_two_workers_give_the_results_of_one(contest, tmp_path):
     assert outputs(tmp_path) == contest.expected
 
 
+@pytest.mark.slow
 def test_a_killed_tournament_keeps_its_runs_leaves_no_process_and_resumes(contest, tmp_path):
     command = [sys.executable, "-m", "pursuit", "tournament", contest.file, "--out", tmp_path]
     family = []
