@@ -1,9 +1,9 @@
 """Briefings and observations for many matches at once, and their forms on the wire."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -32,34 +32,33 @@ class Briefings:
     terms: Terms | None = None
 
     def listed(self) -> list[Briefing]:
-        def team(match: int) -> tuple[str, ...] | None:
-            if self.teams is None:
-                return None
-            return tuple(self.team_names[kind] for kind in self.teams[match].tolist())
-
+        teams: Iterable[tuple[str, ...] | None] = repeat(None)
+        if self.teams is not None:
+            teams = map(tuple, np.array(self.team_names, object)[self.teams].tolist())
+        rows = zip(self.seats.tolist(), self.keys.tolist(), teams)
         return [
             Briefing(
                 match=match,
                 seat=seat,
                 seed=str(key),
                 rules=self.rules,
-                team=team(match),
+                team=team,
                 secret=None if self.secrets is None else self.secrets[match],
                 candidates=None if self.candidates is None else self.candidates[match],
                 terms=self.terms,
             )
-            for match, (seat, key) in enumerate(zip(self.seats.tolist(), self.keys.tolist()))
+            for match, (seat, key, team) in enumerate(rows)
         ]
 
     @classmethod
     def of(cls, listed: Sequence[Briefing]) -> Self:
-        teams = [one.team for one in listed if one.team]
-        names = tuple(dict.fromkeys(chain.from_iterable(teams)))
+        teams = [name for one in listed for name in one.team or ()]
+        names = tuple(dict.fromkeys(teams))
         return cls(
             rules=listed[0].rules,
             seats=np.array([one.seat for one in listed]),
             keys=np.array([int(one.seed) for one in listed], np.uint64),
-            teams=np.array([list(map(names.index, team)) for team in teams]) if teams else None,
+            teams=np.array([*map(names.index, teams)]).reshape(len(listed), -1) if teams else None,
             team_names=names,
             secrets=[one.secret for one in listed if one.secret] or None,
             candidates=[one.candidates for one in listed if one.candidates] or None,
@@ -81,9 +80,10 @@ class Views(NamedTuple):
 
     def listed(self, grid: Grid, seats: Ints, late: bool = False) -> list[Observation]:
         cells = _cell_objects(grid)
-        *predators, prey = cells[self.states.T].tolist()
+        *predators, prey = cells.take(self.states.T).tolist()
         resets: list[Positions | None] = [None] * len(prey)
-        for row in (self.before_reset[:, :1] != NOWHERE).nonzero()[0].tolist():
+        ended = (self.before_reset[:, 0] != NOWHERE).nonzero()[0] if self.before_reset.size else ()
+        for row in ended:
             *stood, caught = cells[self.before_reset[row]].tolist()
             resets[row] = Positions(tuple(stood), caught)
         observation: Callable[..., Observation] = Observation
@@ -92,7 +92,7 @@ class Views(NamedTuple):
                 observation,
                 self.matches.tolist(),
                 repeat(self.step),
-                seats[self.matches].tolist(),
+                seats.take(self.matches).tolist(),
                 repeat(grid),
                 zip(*predators),
                 prey,
@@ -105,7 +105,8 @@ class Views(NamedTuple):
     @classmethod
     def of(cls, rules: Rules, listed: Sequence[Observation]) -> Self:
         number = _cell_numbers(rules.grid)
-        states = [number[cell] for seen in listed for cell in (*seen.predators, seen.prey)]
+        cells = [cell for seen in listed for cell in (*seen.predators, seen.prey)]
+        heard = [symbol for seen in listed for symbol in seen.heard]
         shape = len(listed), rules.predators + 1
         before_reset = np.empty((len(listed), 0), np.int64)
         if rules.game == "herding":
@@ -116,8 +117,8 @@ class Views(NamedTuple):
         return cls(
             listed[0].step,
             np.array([seen.match for seen in listed]),
-            np.array(states).reshape(shape),
-            np.array([seen.heard for seen in listed], np.int64),
+            np.fromiter(map(number.__getitem__, cells), np.int64, len(cells)).reshape(shape),
+            np.array(heard, np.int64).reshape(len(listed), -1),
             before_reset,
         )
 
