@@ -46,6 +46,4 @@ def pelita() -> float:
 if __name__ == "__main__":
     mine, theirs = ours(), pelita()
     print(f"classic 10x10, four processes  {mine:6,.0f} steps a CPU second")
-    print(
-        f"Pelita, two processes {theirs:15,.0f}; ours is {mine / theirs:.1f} times; target 2"
-    )
+    print(f"Pelita, two processes {theirs:15,.0f}; ours is {mine / theirs:.1f} times; target 2")

@@ -95,7 +95,9 @@ def play(
     transport: Transport = "auto" if isinstance(spec, ClassSpec) else "zmq"
     sinks = [*sinks, FileSink(record)] if record else sinks
     briefed = range(scenario.players) if member else None
-    recorder = Recorder(scenario, seed, run, [spec.label], sinks, watcher, briefed) if sinks else None
+    recorder = (
+        Recorder(scenario, seed, run, [spec.label], sinks, watcher, briefed) if sinks else None
+    )
     with Arena(lineup_for(scenario, spec), transport, (0,) * member, echo=True) as arena:
         arena.muster(scenario)
         outcome = arena.play(scenario, seed, np.array([run]), recorder or watcher, retries=0)

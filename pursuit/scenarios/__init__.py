@@ -42,7 +42,8 @@ def load_scenario(
     path = folder / source
     if path.suffix.lower() != ".toml" and not path.is_file():
         raise unknown("scenario", str(source), PRESETS)
-    written = read_toml(path)
+    if not (written := read_toml(path)):
+        raise PursuitError(f'{path} is empty: give it at least a line such as extends = "herding"')
     base = str(written.pop("extends", "herding"))
     try:
         if base not in PRESETS:

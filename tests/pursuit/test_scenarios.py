@@ -62,6 +62,7 @@ def test_a_file_from_windows_extends_a_preset_and_yields_to_set(tmp_path):
     [
         (b'extend = "classic"', "Did you mean 'extends'"),
         (b'extends = "clasic"', "Did you mean 'classic'"),
+        (b"", "is empty"),
         (b"size = ", "not valid TOML"),
         ("size = 9".encode("utf-16"), "save it as UTF-8"),
     ],
