@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pursuit.evaluation import evaluate, play
     from pursuit.recording import read_recording
     from pursuit.scenarios import load_scenario
+    from pursuit.tournament import run_tournament
 
 __all__ = [
     "Air",
@@ -37,6 +38,7 @@ __all__ = [
     "read_recording",
     "run_agent",
     "run_agent_async",
+    "run_tournament",
 ]
 
 _HOMES = {
@@ -46,6 +48,7 @@ _HOMES = {
     "read_recording": "recording",
     "run_agent": "agents.sdk",
     "run_agent_async": "agents.awaiting",
+    "run_tournament": "tournament",
 }
 
 

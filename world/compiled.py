@@ -97,11 +97,11 @@ class _Locator(InTreeCacheLocator):  # type: ignore[misc]
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
-        return cls(function, file)
-
-    def get_cache_path(self) -> str:
-        source = Path(self._py_file)
-        return str(cache_folder() / f"{source.stem}-{_fingerprint(source)}")
+        locator = cls(function, file)
+        # The code names its module, so a file that has moved needs a new entry.
+        name = f"{function.__module__}-{_fingerprint(Path(file))}"
+        locator._cache_path = str(cache_folder() / name)
+        return locator
 
 
 @cache
