@@ -6,7 +6,7 @@ import pytest
 from pursuit.analysis import Domain, Estimate, Prediction, load_domains, measure
 from pursuit.protocols.errors import PursuitError
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def domains(name):
