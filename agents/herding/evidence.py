@@ -1,7 +1,7 @@
 """How likely what a newcomer observes is, given where the prey stood. Both filters build on this.
 
 `before` and `after` are states either side of one step. The caller puts its guess at the prey into
-`before`; the prey in `after` is never read.
+`before`.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from pursuit.agents.herding.routes import POLICIES
 from pursuit.world.batches import Views
 from pursuit.world.board import MOVES, NOWHERE, STAY
 from pursuit.world.compiled import Bools, Floats, Ints, inner, spliced
-from pursuit.world.physics import occupied
+from pursuit.world.physics import blocked_sides, occupied
 from pursuit.world.speech import OFF_AIR
 
 NEVER = -2
@@ -104,6 +104,16 @@ def prey_lands(moved: Ints, after: Ints, prey: int, move: int) -> int:
     """The prey moves last, so the predators block it where they ended."""
     cell = int(moved[prey, move])
     return prey if occupied(after[:SEATS], cell) else cell
+
+
+@inner
+def chance_of_flight(moved: Ints, prey_moves: Floats, before: Ints, after: Ints) -> float:
+    """That the prey in `before` ends on its cell in `after`."""
+    chance, sides = 0.0, blocked_sides(moved, before)
+    for move in range(MOVES):
+        if prey_lands(moved, after, before[SEATS], move) == after[SEATS]:
+            chance += prey_moves[sides, move]
+    return chance
 
 
 @inner

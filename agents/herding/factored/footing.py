@@ -1,17 +1,19 @@
-"""How often moves slip: as the briefing says, or as the agent finds from its own moves."""
+"""How often moves slip: as the briefing says, or as the agent finds from the moves it sees."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.agents.herding.evidence import explain
+from pursuit.agents.herding.evidence import chance_of_flight, explain
 from pursuit.agents.herding.factored.weights import normalise
-from pursuit.world.board import MOVES, STAY
+from pursuit.agents.herding.member import SEATS
+from pursuit.world.board import MOVES, NOWHERE, STAY
 from pursuit.world.compiled import Floats, Ints, inner, spliced
 from pursuit.world.motion import prey_policies, slipping
 
-_LEVELS = 21
+_LEVELS = 41
+_UNPLAYED = 1e-3  # no outcome is quite impossible: a move that came late was not played
 
 
 class Footing(NamedTuple):
@@ -47,9 +49,21 @@ def likely_level(footing: Footing, match: int) -> int:
 
 @spliced
 def feel(footing: Footing, moved: Ints, match: int, before: Ints, after: Ints, seat: int) -> None:
-    """Take in what became of the agent's own move."""
+    """Take in what became of the agent's own move, and of the prey's if it stayed in sight."""
+    seen = before[SEATS] != NOWHERE and after[SEATS] != NOWHERE
     for level in range(len(footing.slips)):
         explain(moved, footing.slips[level], before, after, seat, footing.fits)
-        # Never quite impossible: a move that came late was not played.
-        footing.chances[match, level] *= footing.fits[footing.moves[match]] + 1e-3
+        footing.chances[match, level] *= footing.fits[footing.moves[match]] + _UNPLAYED
+        if seen:
+            arrives = chance_of_flight(moved, footing.prey_moves[level], before, after)
+            footing.chances[match, level] *= arrives + _UNPLAYED
     normalise(footing.chances[match])
+
+
+@inner
+def weigh_levels(chances: Floats, never_slipping: float, always_slipping: float) -> None:
+    """Take in a teammate's move, whose chance is linear in the level, from its two extremes."""
+    for level in range(len(chances)):
+        noise = level / (_LEVELS - 1)
+        chances[level] *= (1 - noise) * never_slipping + noise * always_slipping + _UNPLAYED
+    normalise(chances)

@@ -19,7 +19,13 @@ from pursuit.agents.herding.evidence import (
     remember,
     surrounded,
 )
-from pursuit.agents.herding.factored.footing import Footing, feel, footing_of, likely_level
+from pursuit.agents.herding.factored.footing import (
+    Footing,
+    feel,
+    footing_of,
+    likely_level,
+    weigh_levels,
+)
 from pursuit.agents.herding.factored.habits import (
     ANY_MOVE,
     Habits,
@@ -52,7 +58,7 @@ from pursuit.world.compiled import Bools, Floats, Ints, kernel, spliced
 from pursuit.world.speech import OFF_AIR
 
 USUAL_NOISE = 0.2
-"""Stands in for a withheld level in teammates' routes and in symbols, which hardly depend on it."""
+"""Stands in for a withheld level in teammates' routes and in symbols."""
 
 _FAINT = 1e-3  # prey cells this much less likely than the likeliest are not followed up
 _WORTH_A_ROUTE = 2e-3  # the chance of a prey cell and a role at which a teammate's route is planned
@@ -141,7 +147,7 @@ def _follow(
         any_plan = _weigh_moves(mind, plans, habits, step, prey)
         trapped = after[SEATS] != NOWHERE and surrounded(moved, after, after[SEATS])
         conclude(plans, match, any_plan, after[SEATS] if trapped else NOWHERE, caught)
-        _learn_habits(mind, plans, habits, step, prey)
+        _learn_habits(mind, plans, habits, footing, step, prey)
         flee(moved, footing.prey_moves[level], before, after, prey, spare[0])
 
 
@@ -196,8 +202,10 @@ def _weigh_posts(
 
 
 @spliced
-def _learn_habits(mind: Mind, plans: Plans, habits: Habits, step: _Step, prey: Floats) -> None:
-    """Judge each teammate's move by the likeliest prey cell and plan."""
+def _learn_habits(
+    mind: Mind, plans: Plans, habits: Habits, footing: Footing, step: _Step, prey: Floats
+) -> None:
+    """Judge each teammate's move by the likeliest prey cell and plan. It tells of the slip too."""
     board, in_sight, (match, me, before, after, slip, told) = mind.board, mind.in_sight, step
     cell = before[SEATS] = heaviest(prey)
     role_set = heaviest(plans.role_sets[match])
@@ -205,11 +213,18 @@ def _learn_habits(mind: Mind, plans: Plans, habits: Habits, step: _Step, prey: F
     for seat in range(SEATS):
         sees, role = in_sight[before[seat], cell], ROLE_SETS[role_set, seat]
         aware = sees or told
-        if seat != me and aware and prey[cell] > 0.5:
-            back = stands_back(board, capture_cell, role, cell)
-            explain(board.moved, slip, before, after, seat, habits.fits)
-            chance_of_move(mind, habits, match, before, seat, role, back, aware)
-            credit(habits, match, seat, int(not sees))
+        if seat == me or not aware or prey[cell] <= 0.5:
+            continue
+        back = stands_back(board, capture_cell, role, cell)
+        if sees and len(footing.slips) > 1:
+            for extreme in range(2):
+                explain(board.moved, footing.slips[-extreme], before, after, seat, habits.fits)
+                chance = chance_of_move(mind, habits, match, before, seat, role, back, aware)
+                footing.fits[extreme] = chance
+            weigh_levels(footing.chances[match], footing.fits[0], footing.fits[1])
+        explain(board.moved, slip, before, after, seat, habits.fits)
+        chance_of_move(mind, habits, match, before, seat, role, back, aware)
+        credit(habits, match, seat, int(not sees))
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Where the prey is: a chance for each cell, carried from step to step."""
 
-from pursuit.agents.herding.evidence import fits_sight, prey_lands
+from pursuit.agents.herding.evidence import chance_of_flight, fits_sight, prey_lands
 from pursuit.agents.herding.factored.weights import copy, fill, normalise
 from pursuit.agents.herding.member import SEATS
 from pursuit.world.board import MOVES, NOWHERE, STAY
@@ -38,11 +38,8 @@ def foresee(moved: Ints, prey_moves: Floats, before: Ints, after: Ints, prey: Fl
         if prey[cell] == 0 or occupied(after[:SEATS], cell):
             prey[cell] = 0.0
         elif after[SEATS] != NOWHERE:
-            before[SEATS], arrives = cell, 0.0
-            for move in range(MOVES):
-                if prey_lands(moved, after, cell, move) == after[SEATS]:
-                    arrives += prey_moves[blocked_sides(moved, before), move]
-            prey[cell] *= arrives + _LOST / len(prey)
+            before[SEATS] = cell
+            prey[cell] *= chance_of_flight(moved, prey_moves, before, after) + _LOST / len(prey)
     normalise(prey)
 
 

@@ -142,7 +142,7 @@ def test_it_learns_the_habits_of_its_teammates():
 
 
 @pytest.mark.parametrize("noise", [0.0, 0.3, 0.7])
-def test_it_finds_a_withheld_slip_from_its_own_moves(noise):
+def test_it_finds_a_withheld_slip_from_the_moves_it_sees(noise):
     footing = knowledge_after(Herding(noise=noise, reveal_noise=False), 20).footing
     levels = 1 - footing.slips[:, 0, 0]
     assert (footing.chances @ levels).mean() == pytest.approx(noise, abs=0.05)
