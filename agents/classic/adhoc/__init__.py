@@ -1,5 +1,6 @@
 """A newcomer that needs no list of teams: it learns each teammate's style, and best-responds."""
 
+from collections import deque
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,7 +17,12 @@ from pursuit.agents.classic.simulation import simulator_of
 from pursuit.protocols.grid import Move
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views
+from pursuit.world.board import MOVES
+from pursuit.world.chance import integers
 from pursuit.world.compiled import Ints
+
+_MEMORY = 40
+_REPEATS = 4
 
 
 class AdHoc(BatchAgent):
@@ -42,6 +48,7 @@ class AdHoc(BatchAgent):
             TeamBelief(arena_of(rules.grid), seat, rules.noise, open_minded=learn != "papers")
             for seat in briefings.seats.tolist()
         ]
+        self._recent = [deque[bytes](maxlen=_MEMORY) for _ in self._beliefs]
         if briefings.teams is not None:
             for belief, team in zip(self._beliefs, briefings.teams.tolist()):
                 belief.hear([briefings.team_names[kind] for kind in team])
@@ -57,13 +64,34 @@ class AdHoc(BatchAgent):
         belief = self._beliefs[match]
         if self._learning and (last := self._last.before(views, row)):
             belief.update(*last, state)
-        move = self._approach(match, state)
+        move = self._break_loop(match, state, views.step)
+        if move is None:
+            move = self._approach(match, state)
         if move is None:
             simulator = simulator_of(self.briefings.rules, belief.noise)
             futures = self._imagine(match, state, views.step)
             move = best_move(simulator, self._network, futures, self._depth)
         self._last.note(views, row, move)
         return move
+
+    def _break_loop(self, match: int, state: Ints, step: int) -> int | None:
+        """A random move, if a prey that leaves nothing to chance keeps us in the same positions.
+
+        The networks learned on the random prey, where waiting always pays in the end.
+        """
+        if self.briefings.rules.prey == "random":
+            return None
+        recent = self._recent[match]
+        recent.append(self._centred(state).tobytes())
+        if recent.count(recent[-1]) < _REPEATS:
+            return None
+        recent.clear()
+        return int(integers(self.briefings.keys[match : match + 1], step, MOVES)[0])
+
+    def _centred(self, state: Ints) -> Ints:
+        centred = np.empty_like(state)
+        recentre(arena_of(self.briefings.rules.grid), state, centred)
+        return centred
 
     def _approach(self, match: int, state: Ints) -> int | None:
         """Towards the prey, from beyond the network's square, where all moves look alike to it."""
@@ -77,10 +105,8 @@ class AdHoc(BatchAgent):
         rng, count = np.random.default_rng([int(self.briefings.keys[match]), step]), self._futures
         draws = rng.random((count, SEATS))
         draws[:, 0] = (np.arange(count) + draws[:, 0]) / count  # each team gets its due share
-        centred = np.empty_like(state)
-        recentre(arena_of(self.briefings.rules.grid), state, centred)
         return Futures(
-            states=np.tile(centred, (count, 1)),
+            states=np.tile(self._centred(state), (count, 1)),
             seats=np.full(count, self.briefings.seats[match]),
             styles=self._beliefs[match].sample(draws),
             keys=rng.integers(2**63, size=count, dtype=np.uint64),

@@ -17,6 +17,8 @@ from pursuit.evaluation import evaluate
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid
 from pursuit.regret import measure_regret
+from pursuit.world.batches import Views
+from pursuit.world.draw import draw
 from pursuit.world.scenario import Classic
 from support.classic import last_beliefs, play_inline, random_states, rules_of
 
@@ -102,6 +104,21 @@ def test_it_follows_a_change_of_team():
 def test_it_believes_a_briefing_that_names_the_team():
     scenario = Classic(size=9, steps=1, team=("destinations",), reveal_team=True)
     assert last_beliefs(scenario, QUICK, runs=1)[0]["destinations"] > 0.98
+
+
+def test_it_breaks_out_of_a_standoff_with_the_avoiding_prey():
+    scenario, matches = (
+        Classic(size=7, prey="avoiding", seat=0, team=("greedy",), reveal_team=True),
+        np.arange(30),
+    )
+    agent = AdHoc(
+        draw(scenario, "dev", matches).briefings(0, False), futures=4, depth=0, learn="nothing"
+    )
+    states, nothing = random_states(scenario.grid, 1).repeat(30, axis=0), np.empty((30, 0), int)
+    tried = [
+        len(set(agent.act(Views(step, matches, states, nothing, nothing)))) for step in range(4)
+    ]
+    assert tried[0] < tried[3] == 5
 
 
 def test_batching_changes_no_score():
