@@ -75,7 +75,7 @@ def test_it_publishes_what_kind_of_team_it_has(team, verdict):
 
 
 def test_it_learns_which_side_each_stranger_keeps_to():
-    beliefs = believed(Classic(size=9, steps=20, team=("stationed",), seat=0), runs=10)
+    beliefs = believed(Classic(size=20, steps=100, team=("stationed",), seat=0), runs=10)
     draws = np.random.default_rng(0).random((50, 4))
     aims = np.array([belief.sample(draws)[:, 1:, 0] for belief in beliefs])
     assert np.mean(aims == [Aim.LEFT_SIDE, Aim.TOP_SIDE, Aim.BOTTOM_SIDE]) > 0.8
