@@ -49,7 +49,7 @@ def frames_to(player, drawn, prey, monkeypatch):
 
     monkeypatch.setattr(matches, "_begin", begin)
     links = [Tapped(number) for number in range(4)]
-    players = [RemotePlayer(Exchange(link, [n]), n, n > 0) for n, link in enumerate(links)]
+    players = [RemotePlayer(Exchange(), link, n, n > 0) for n, link in enumerate(links)]
     for one in players:
         one.limit(drawn.scenario)
     play_matches(drawn, players, Outcome(RUN, np.zeros(1, int)))
