@@ -16,7 +16,7 @@ SIZES = [
     "classic --agent adhoc --runs 20 --set size=20",
     "classic --agent adhoc --runs 20 --set size=64",
 ]
-SHARED = "herding --agent adhoc --runs 2048"
+SHARED = "herding --agent adhoc --runs 8192"
 
 
 def measure(arguments: str) -> tuple[float, float]:

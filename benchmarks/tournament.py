@@ -27,21 +27,11 @@ class Agent:
         return min(range(5), key=lambda move: grid.distance(grid.moved(seen.me, move), goal))
 """
 FAULTY = {
-    "hang": "class Agent:\n    def act(self, seen):\n        __import__('time').sleep(3600)",
-    "crash": "class Agent:\n    def act(self, seen):\n        __import__('os').abort()",
-    "flood": """
-import os, zmq, msgpack
-
-class Agent:
-    def act(self, seen):
-        socket = zmq.Context().socket(zmq.DEALER)
-        socket.connect(os.environ["PURSUIT_CONNECT"])
-        hello = {"type": "hello", "protocol": 1, "token": TOKEN}
-        socket.send(msgpack.packb(hello))
-        while True:
-            socket.send(msgpack.packb({"type": "reply", "id": 0}))
-
-TOKEN = os.environ.get("PURSUIT_TOKEN")
+    "hang.py": "class Agent:\n    def act(self, seen):\n        __import__('time').sleep(3600)",
+    "crash.py": "class Agent:\n    def act(self, seen):\n        __import__('os').abort()",
+    "flood.sh": """#!/bin/sh
+echo '{"type": "hello", "protocol": 1}'
+exec yes '{"type": "reply", "id": 0}'
 """,
 }
 
@@ -49,13 +39,14 @@ TOKEN = os.environ.get("PURSUIT_TOKEN")
 def write(folder: Path, agents: dict[str, str], keys: str) -> Path:
     (folder / "class").mkdir()
     for name, source in agents.items():
-        (folder / "class" / f"{name}.py").write_text(source)
+        (file := folder / "class" / name).write_text(source)
+        file.chmod(0o755)
     (folder / "tournament.toml").write_text(f'seed = "benchmark"\nagents = ["class"]\n{keys}')
     return folder / "tournament.toml"
 
 
 def simple(count: int) -> dict[str, str]:
-    return {f"student-{number:03}": SIMPLE.format(number=number) for number in range(count)}
+    return {f"student-{number:03}.py": SIMPLE.format(number=number) for number in range(count)}
 
 
 def timed(file: Path, workers: int) -> tuple[float, float, float, float]:

@@ -45,12 +45,16 @@ class Encoder:
         rules = briefings[0].rules
         board = board_of(rules.grid)
         self._places = np.stack([board.x, board.y], axis=1)
+        self._all_see_alike = rules.sight is None
         self._told = np.array([_told(briefing) for briefing in briefings])
         self._shape = len(briefings), _HERDING if rules.game == "herding" else _CLASSIC
 
     def __call__(self, views: Sequence[Views], speaking: bool) -> Ints:
         vectors = np.empty(self._shape, np.int64)
-        _locate(self._places, self._told, np.concatenate([seen.states for seen in views]), vectors)
+        states = (
+            views[0].states if self._all_see_alike else np.concatenate([v.states for v in views])
+        )
+        _locate(self._places, self._told, states, vectors)
         if self._shape[1] == _HERDING:
             for row, seen in enumerate(views):
                 seat, _, role = self._told[row].tolist()
@@ -71,7 +75,7 @@ def _told(briefing: Briefing) -> tuple[int, int, int]:
 @kernel
 def _locate(places: Ints, told: Ints, states: Ints, vectors: Ints) -> None:
     for row in range(len(vectors)):
-        seat, state, vector = told[row, 0], states[row], vectors[row]
+        seat, state, vector = told[row, 0], states[row % len(states)], vectors[row]
         me = state[seat]
         _offset(places, 0, me, vector[0:2])
         for later in range(1, 4):

@@ -44,6 +44,7 @@ class Episodes:
         self._speaks = speaks and self._rules.messages
         self._seed, self._run = seed_text(None), -1
         self._matches: Matches | None = None
+        self._moves = np.empty((loaded.players, 1), np.int64)
         self.briefings: list[Briefing] = []
 
     def observation_space(self) -> MultiDiscrete:
@@ -75,9 +76,11 @@ class Episodes:
         if self._speaking:
             self._broadcast(matches, [symbol_of(self._rules, action[1]) for action in actions])
             return self._vectors(matches, speaking=False), 0.0, False, False
-        moves = [move_of(action[0] if self._speaks else action) for action in actions]
-        moves += [mate.act(matches.observe(n))[0] for n, mate in self._teammates.items()]
-        captured = bool(matches.move(np.array(moves)[:, None])[0])
+        for number, action in enumerate(actions):
+            self._moves[number, 0] = move_of(action[0] if self._speaks else action)
+        for number, mate in self._teammates.items():
+            self._moves[number] = mate.act(matches.observe(number))
+        captured = bool(matches.move(self._moves)[0])
         herding = self._rules.game == "herding"
         reward = float(captured) if herding else -1.0
         if matches.done:

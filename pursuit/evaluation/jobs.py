@@ -70,9 +70,6 @@ def run_jobs(
 ) -> list[tuple[Outcome, list[Any]]]:
     """Each job's outcome, and its parcels' watchers in run order. `progress` gets run counts."""
     parcels = [job.parcels(workers) for job in jobs]
-    if workers > 1:
-        for job in jobs:
-            warm_up(job.scenario, job.lineup)
     results = []
     with _playing([parcel for some in parcels for parcel in some], workers) as played:
         for some in parcels:
@@ -119,6 +116,12 @@ def _play_in_worker(job: Job) -> tuple[Outcome, Any]:
 def _playing(parcels: Sequence[Job], workers: int) -> Iterator[Iterator[tuple[Outcome, Any]]]:
     if workers > 1:
         with worker_pool(workers) as pool:
+            for _ in range(workers):
+                pool.submit(
+                    int
+                )  # starts them, so that they import while this process compiles or loads
+            for scenario, lineup in dict.fromkeys((one.scenario, one.lineup) for one in parcels):
+                warm_up(scenario, lineup)
             futures = [pool.submit(_play_in_worker, parcel) for parcel in parcels]
             yield (future.result() for future in futures)
         return
