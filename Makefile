@@ -7,7 +7,7 @@ play: .venv/installed
 	@$(BIN)/pursuit play $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(if $(CI),,-m "not slow") $(ARGS)
+	$(BIN)/pytest $(if $(CI),,-m "not slow" -n 2 --dist loadfile) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
