@@ -1,8 +1,10 @@
 """The one match loop, which drives the stepper against the players."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -79,10 +81,12 @@ def play_runs(
     runs: Ints,
     players: Sequence[Player],
     play_batch: Callable[[Outcome], None],
+    due: float = inf,
 ) -> Outcome:
     """Fill in an outcome for `runs`, in batches that every player can take.
 
     When a batch halts, its first run is played alone, and so on until the fault has a run to blame.
+    Once the monotonic clock is past `due`, it stops short, at the end of a batch.
     """
     parts: list[Outcome] = []
     played, blaming = 0, False
@@ -99,6 +103,8 @@ def play_runs(
         if not blaming:
             parts.append(outcome)
             played += len(batch)
+            if time.monotonic() > due:
+                break
     return Outcome.joined(parts)
 
 
