@@ -13,16 +13,15 @@ from pursuit.evaluation.results import Evaluation, Result
 from pursuit.inference.metrics import summarise
 from pursuit.inference.watcher import InferenceWatcher
 from pursuit.launching.arena import AnyWatcher, Arena, Transport, lineup_for
-from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, parse_agent
+from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, agent_for
 from pursuit.protocols.errors import PursuitError
 from pursuit.recording.recorder import Recorder
 from pursuit.recording.sinks import FileSink, Sink
-from pursuit.scenarios import load_scenario, settings_of
-from pursuit.world import RULES_VERSION
+from pursuit.scenarios import load_scenario
 from pursuit.world.loop import Outcome
 from pursuit.world.scenario import Scenario, TeamScenario
 
-__all__ = ["Evaluation", "Result", "default_agent", "evaluate", "play", "seed_text"]
+__all__ = ["Evaluation", "Result", "check_runs", "default_agent", "evaluate", "play", "seed_text"]
 
 MAX_RUNS = 100_000_000
 
@@ -30,6 +29,11 @@ MAX_RUNS = 100_000_000
 def seed_text(seed: int | str | None) -> str:
     """Without a seed, draw one that no agent can guess."""
     return str(secrets.randbits(128) if seed is None else seed)
+
+
+def check_runs(runs: int, least: int = 1) -> None:
+    if not least <= runs <= MAX_RUNS:
+        raise PursuitError(f"runs must be from {least} to {MAX_RUNS:,}, not {runs}")
 
 
 def default_agent(scenario: Scenario) -> str:
@@ -53,11 +57,10 @@ def evaluate(
     With `member`, they are briefed with the team's secret. With `inference`, the beliefs of those
     that publish any are scored too.
     """
-    if not 1 <= runs <= MAX_RUNS:
-        raise PursuitError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
+    check_runs(runs)
     scenario, seed = load_scenario(scenario), seed_text(seed)
     listed = [agents] if isinstance(agents, str | type) else agents
-    specs = [_checked(agent, scenario) for agent in listed]
+    specs = [agent_for(scenario.rules.game, agent) for agent in listed]
     jobs = [
         Job(
             scenario,
@@ -72,7 +75,7 @@ def evaluate(
     ]
     played = run_jobs(jobs, workers, progress)
     results = [_result(spec, *outcome) for spec, outcome in zip(specs, played)]
-    return _evaluation(scenario, seed, results)
+    return Evaluation.of(scenario, seed, results)
 
 
 def play(
@@ -91,7 +94,7 @@ def play(
     The run is recorded to the file `record`, and to `sinks`, such as a live view's.
     """
     scenario, seed = load_scenario(scenario), seed_text(seed)
-    spec = _checked(agent or default_agent(scenario), scenario)
+    spec = agent_for(scenario.rules.game, agent or default_agent(scenario))
     transport: Transport = "auto" if isinstance(spec, ClassSpec) else "zmq"
     sinks = [*sinks, FileSink(record)] if record else sinks
     briefed = range(scenario.players) if member else None
@@ -103,14 +106,7 @@ def play(
         outcome = arena.play(scenario, seed, np.array([run]), recorder or watcher, retries=0)
         if recorder:
             recorder.finish(outcome)
-    return _evaluation(scenario, seed, [Result.of(spec.label, outcome)])
-
-
-def _checked(agent: str | type, scenario: Scenario) -> AgentSpec:
-    spec = parse_agent(agent)
-    if isinstance(spec, BuiltInSpec):
-        built_in_class(spec.name, scenario.rules.game)
-    return spec
+    return Evaluation.of(scenario, seed, [Result.of(spec.label, outcome)])
 
 
 def _may_publish(spec: AgentSpec, scenario: Scenario) -> bool:
@@ -124,13 +120,3 @@ def _may_publish(spec: AgentSpec, scenario: Scenario) -> bool:
 def _result(spec: AgentSpec, outcome: Outcome, watchers: list[InferenceWatcher | None]) -> Result:
     records = {run: seen for one in watchers if one for run, seen in one.records.items()}
     return Result.of(spec.label, outcome, summarise(records, outcome.forfeits))
-
-
-def _evaluation(scenario: Scenario, seed: str, results: list[Result]) -> Evaluation:
-    return Evaluation(
-        seed=seed,
-        rules_version=RULES_VERSION,
-        scenario=settings_of(scenario),
-        unit=scenario.unit,
-        results=results,
-    )

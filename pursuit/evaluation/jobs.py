@@ -1,24 +1,21 @@
-"""Runs in parcels, played here or by worker processes that keep their agents alive."""
+"""A line-up's runs, cut into parcels for any number of workers."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import ceil
-from multiprocessing.connection import Connection
 from typing import Any
 
 import numpy as np
 
 from pursuit.agents.built_in import Recipe
 from pursuit.launching.arena import Arena, Transport
+from pursuit.launching.bench import kept_alive
 from pursuit.launching.specs import AgentSpec, BuiltInSpec
 from pursuit.launching.warming import warm_up
-from pursuit.protocols.errors import HostFault
+from pursuit.launching.workers import shared_out, tapered
+from pursuit.protocols.messages import MAX_BATCH
 from pursuit.world.loop import Outcome, Watcher
 from pursuit.world.scenario import Scenario
 
@@ -35,98 +32,47 @@ class Job:
     members: tuple[int, ...] = ()
     watch: Callable[[], Watcher] | None = None
 
-    def parcels(self, workers: int) -> list["Job"]:
-        spec, game = self.lineup[0], self.scenario.rules.game
-        most = Recipe(spec.name, {}).batch(game) if isinstance(spec, BuiltInSpec) else 1024
-        size = min(most, ceil(len(self.runs) / (4 * workers if workers > 1 else 1)))
-        return [replace(self, runs=self.runs[i : i + size]) for i in range(0, len(self.runs), size)]
-
-
-class Bench:
-    """Plays jobs, and keeps the last line-up alive for the next."""
-
-    def __init__(self) -> None:
-        self._arena: Arena | None = None
-        self._cast: object = None
-
-    def play(self, job: Job) -> tuple[Outcome, Any]:
-        if not self._arena or self._cast != (job.lineup, job.transport, job.members):
-            self.close()
-            self._arena = Arena(job.lineup, job.transport, job.members, echo=True)
-            self._cast = job.lineup, job.transport, job.members
-            self._arena.muster(job.scenario)
-        watcher = job.watch() if job.watch else None
-        runs = np.arange(job.runs.start, job.runs.stop)
-        return self._arena.play(job.scenario, job.seed, runs, watcher), watcher
-
-    def close(self) -> None:
-        if self._arena:
-            self._arena.close()
-        self._arena = None
+    def parcels(self, workers: int) -> Iterator["Job"]:
+        """A user's agent may be slow, so its parcels start small, and progress shows early."""
+        spec, size, most = self.lineup[0], 1, MAX_BATCH
+        if isinstance(spec, BuiltInSpec):
+            size = most = Recipe(spec.name, {}).batch(self.scenario.rules.game)
+        left, most = self.runs, min(most, ceil(len(self.runs) / workers))
+        while left:
+            size = tapered(min(size, most), len(left), workers)
+            yield replace(self, runs=left[:size])
+            left, size = left[size:], 8 * size
 
 
 def run_jobs(
     jobs: Sequence[Job], workers: int = 1, progress: Callable[[int], None] | None = None
 ) -> list[tuple[Outcome, list[Any]]]:
     """Each job's outcome, and its parcels' watchers in run order. `progress` gets run counts."""
-    parcels = [job.parcels(workers) for job in jobs]
-    results = []
-    with _playing([parcel for some in parcels for parcel in some], workers) as played:
+
+    def warm_all() -> None:
+        for job in jobs:
+            warm_up(job.scenario, job.lineup)
+
+    parcels, results = [list(job.parcels(max(1, workers))) for job in jobs], []
+    with shared_out(_play, [one for some in parcels for one in some], workers, warm_all) as played:
         for some in parcels:
             outcomes, watchers = [], []
-            for parcel, (outcome, watcher) in zip(some, played):
+            for outcome, watcher in islice(played, len(some)):
                 outcomes.append(outcome)
                 watchers.append(watcher)
                 if progress:
-                    progress(len(parcel.runs))
+                    progress(len(outcome.runs))
             results.append((Outcome.joined(outcomes), watchers))
     return results
 
 
-@contextmanager
-def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers that end, mid-task if need be, when the block is left or this process dies."""
-    context = multiprocessing.get_context("spawn")
-    watched, lifeline = context.Pipe(duplex=False)
-    with watched, ProcessPoolExecutor(workers, context, _hold, (watched,)) as pool, lifeline:
-        try:
-            yield pool
-        except BrokenExecutor:
-            raise HostFault("a worker process died") from None
+def _play(job: Job) -> tuple[Outcome, Watcher | None]:
+    @contextmanager
+    def launch() -> Iterator[Arena]:
+        with Arena(job.lineup, job.transport, job.members, echo=True) as arena:
+            arena.muster(job.scenario)
+            yield arena
 
-
-def _hold(lifeline: Connection) -> None:
-    def leave_when_cut() -> None:
-        lifeline.poll(None)
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # what inline agents print is not the command's output
-    threading.Thread(target=leave_when_cut, daemon=True).start()
-
-
-_workers_bench = Bench()
-
-
-def _play_in_worker(job: Job) -> tuple[Outcome, Any]:
-    return _workers_bench.play(job)
-
-
-@contextmanager
-def _playing(parcels: Sequence[Job], workers: int) -> Iterator[Iterator[tuple[Outcome, Any]]]:
-    if workers > 1:
-        with worker_pool(workers) as pool:
-            for _ in range(workers):
-                pool.submit(
-                    int
-                )  # starts them, so that they import while this process compiles or loads
-            for scenario, lineup in dict.fromkeys((one.scenario, one.lineup) for one in parcels):
-                warm_up(scenario, lineup)
-            futures = [pool.submit(_play_in_worker, parcel) for parcel in parcels]
-            yield (future.result() for future in futures)
-        return
-    bench = Bench()
-    try:
-        yield map(bench.play, parcels)
-    finally:
-        bench.close()
+    watcher, runs = job.watch() if job.watch else None, np.arange(job.runs.start, job.runs.stop)
+    with kept_alive((job.lineup, job.transport, job.members), launch) as arena:
+        return arena.play(job.scenario, job.seed, runs, watcher), watcher

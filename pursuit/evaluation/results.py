@@ -7,8 +7,11 @@ from typing import Any, Self
 from msgspec import Struct
 
 from pursuit.inference.metrics import Inference
+from pursuit.scenarios import settings_of
+from pursuit.world import RULES_VERSION
 from pursuit.world.faults import Fault
 from pursuit.world.loop import Outcome
+from pursuit.world.scenario import Scenario
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -52,3 +55,14 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     scenario: dict[str, Any]
     unit: str
     results: list[Result]
+
+    @classmethod
+    def of(cls, scenario: Scenario, seed: str, results: list[Result], **more: Any) -> Self:
+        return cls(
+            seed=seed,
+            rules_version=RULES_VERSION,
+            scenario=settings_of(scenario),
+            unit=scenario.unit,
+            results=results,
+            **more,
+        )

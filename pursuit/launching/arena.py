@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from math import inf
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -54,6 +55,7 @@ def play_scenario(
     runs: Ints,
     players: Sequence[Player],
     watcher: AnyWatcher | None = None,
+    due: float = inf,
 ) -> Outcome:
     def play_batch(outcome: Outcome) -> None:
         if isinstance(scenario, TeamScenario):
@@ -64,7 +66,7 @@ def play_scenario(
             assert isinstance(scenario, Repeated)
             play_series(scenario, seed, players, outcome, watcher)
 
-    return play_runs(scenario, runs, players, play_batch)
+    return play_runs(scenario, runs, players, play_batch, due)
 
 
 class Arena:
@@ -83,7 +85,7 @@ class Arena:
         outside: Link | None = None,
     ) -> None:
         self._lineup, self._echo = lineup, echo
-        self._members = [n in members or is_member(spec) for n, spec in enumerate(lineup)]
+        self.members = [n for n, spec in enumerate(lineup) if n in members or is_member(spec)]
         self.remote: dict[int, RemotePlayer] = {}
         self.processes: dict[int, AgentProcess] = {}
         self._warm: set[Scenario] = set()
@@ -136,31 +138,29 @@ class Arena:
         seed: str,
         runs: Ints,
         watcher: AnyWatcher | None = None,
+        *,
+        hosts: Sequence[int] = (),
         retries: int = 2,
+        due: float = inf,
     ) -> Outcome:
-        """A run in which a built-in teammate fails is played again: that is the host's fault."""
+        """A run in which a built-in teammate or one of `hosts` fails is played again.
+
+        Once the monotonic clock is past `due` no new batch begins, so the outcome may be short.
+        """
         players = self._players(scenario)
         for process in self.processes.values():
             process.echo = self._echo
-        outcome = play_scenario(scenario, seed, runs, players, watcher)
         ours = {n for n, spec in enumerate(self._lineup) if n and isinstance(spec, BuiltInSpec)}
-        void = [run for run, faults in outcome.faults.items() if ours & {f.player for f in faults}]
-        if void and retries:
-            self.forget()
-            again = self.play(scenario, seed, np.array(void), watcher, retries - 1)
-            outcome.scores[np.isin(runs, void)] = again.scores
-            outcome.faults = {
-                r: f for r, f in outcome.faults.items() if r not in void
-            } | again.faults
+        outcome = play_scenario(scenario, seed, runs, players, watcher, due)
+        for _ in range(retries):
+            if void := _spoiled(outcome, {*ours, *hosts}):
+                for player in self.remote.values():
+                    player.forget()  # or a user's agent would know how these runs go
+                _amend(outcome, play_scenario(scenario, seed, np.array(void), players, watcher))
         for run, forfeit in outcome.forfeits.items():
             if forfeit.player in ours:
                 raise HostFault(f"run {run} is void: teammate {forfeit.player} failed: {forfeit}")
         return outcome
-
-    def forget(self) -> None:
-        """Give users' agents new processes. Call it before playing runs that they have seen."""
-        for player in self.remote.values():
-            player.forget()
 
     def _launch(self, commands: Mapping[int, Command], stack: ExitStack) -> None:
         admission = fresh_admission(n for n, command in commands.items() if not command.stdio)
@@ -176,7 +176,7 @@ class Arena:
                 self._seat(number, broker)
 
     def _seat(self, number: int, link: Link) -> None:
-        member, keeper = self._members[number], self.processes.get(number)
+        member, keeper = number in self.members, self.processes.get(number)
         built_in = isinstance(self._lineup[number], BuiltInSpec)
         self.remote[number] = RemotePlayer(self._exchange, link, number, member, keeper, built_in)
 
@@ -192,7 +192,18 @@ class Arena:
         spec = self._lineup[number]
         assert isinstance(spec, BuiltInSpec)
         recipe = Recipe(spec.name, dict(spec.options))
-        return InlinePlayer(recipe, self._members[number], recipe.batch(scenario.rules.game))
+        return InlinePlayer(recipe, number in self.members, recipe.batch(scenario.rules.game))
+
+
+def _spoiled(outcome: Outcome, players: set[int]) -> list[int]:
+    return [run for run, faults in outcome.faults.items() if players & {f.player for f in faults}]
+
+
+def _amend(outcome: Outcome, again: Outcome) -> None:
+    for run, score in zip(again.runs.tolist(), again.scores.tolist()):
+        outcome.scores[outcome.runs == run] = score
+        del outcome.faults[run]
+    outcome.faults |= again.faults
 
 
 def _command(spec: AgentSpec, transport: Transport) -> Command | None:

@@ -13,8 +13,9 @@ from importlib.util import find_spec
 from os.path import abspath, expanduser, isfile
 from pathlib import Path
 
-from pursuit.agents.catalogue import BUILT_INS
+from pursuit.agents.catalogue import BUILT_INS, built_in_class
 from pursuit.launching.process import Command
+from pursuit.protocols.briefing import Game
 from pursuit.protocols.errors import PursuitError, unknown
 
 _SERVE = sys.executable, "-P", "-m", "pursuit.launching.serve"
@@ -130,6 +131,14 @@ def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
         if spec := _entry_point(agent):
             return spec
     raise unknown("agent", agent, BUILT_INS)
+
+
+def agent_for(game: Game, agent: str | type) -> AgentSpec:
+    """`parse_agent`, and an error for a built-in that does not play `game`."""
+    spec = parse_agent(agent)
+    if isinstance(spec, BuiltInSpec):
+        built_in_class(spec.name, game)
+    return spec
 
 
 def is_member(spec: AgentSpec) -> bool:

@@ -1,7 +1,6 @@
 """What the herding paper plots step by step: captures so far, and the time of the tested agent."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from itertools import islice
 from time import thread_time
 from typing import NamedTuple
@@ -10,10 +9,10 @@ import numpy as np
 
 from pursuit.agents.built_in import Recipe
 from pursuit.agents.catalogue import BUILT_INS
-from pursuit.evaluation.jobs import worker_pool
 from pursuit.launching.arena import lineup_for, play_scenario
 from pursuit.launching.specs import parse_agent
 from pursuit.launching.warming import warm_up
+from pursuit.launching.workers import shared_out
 from pursuit.scenarios import load_scenario
 from pursuit.world.batches import Views
 from pursuit.world.compiled import Floats, Ints
@@ -49,10 +48,12 @@ def play(seated: Sequence[tuple[str, str]], seed: str, runs: int, workers: int) 
     """The curve of each (scenario, built-in agent), on the runs that `evaluate` would play."""
     shares = [range(runs)[start : start + _PARCEL] for start in range(0, runs, _PARCEL)]
     parcels = [_Parcel(*pair, seed, share) for pair in seated for share in shares]
-    for pair in seated:
-        _warm_up(*pair)
-    with worker_pool(workers) if workers > 1 else nullcontext() as pool:
-        played = pool.map(_play, parcels) if pool else map(_play, parcels)
+
+    def warm_all() -> None:
+        for pair in seated:
+            _warm_up(*pair)
+
+    with shared_out(_play, parcels, workers, warm_all) as played:
         for _ in seated:
             yield _curve(list(islice(played, len(shares))))
 
@@ -71,7 +72,7 @@ def _warm_up(name: str, agent: str) -> None:
 
 
 def _play(parcel: _Parcel) -> _Sums:
-    _warm_up(parcel.scenario, parcel.agent)
+    _warm_up(parcel.scenario, parcel.agent)  # or loading would be timed as the first step
     scenario, runs = load_scenario(parcel.scenario), np.array(parcel.runs)
     tested, *members = (_Timed(agent, len(runs)) for agent in (parcel.agent, *["member"] * 3))
     caught = [np.zeros(len(runs), bool)]

@@ -1,6 +1,7 @@
 """What is played: who meets whom, in which world, on which draws."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -67,6 +68,15 @@ class Label(NamedTuple):
     agent: str
     scenario: str
     team: str
+
+
+def team_of(players: Iterable[str]) -> str:
+    """A league team's label. A name that would read as two is closed up."""
+    return " + ".join(name.replace(" + ", "+") for name in players)
+
+
+def players_of(team: str) -> list[str]:
+    return team.split(" + ")
 
 
 class Series:

@@ -9,7 +9,7 @@ import numpy as np
 from pursuit.protocols.errors import PursuitError
 from pursuit.tournament import summaries
 from pursuit.tournament.entrants import Entrant
-from pursuit.tournament.fixtures import MEMBER, Fixture, Label, Series
+from pursuit.tournament.fixtures import MEMBER, Fixture, Label, Series, team_of
 from pursuit.tournament.meeting import Meeting
 from pursuit.tournament.results import Interval, Rank, Results, Standing
 from pursuit.tournament.statistics import Comparison, Estimates, Moments, plus_minus
@@ -97,7 +97,7 @@ def _qualify(meeting: Meeting) -> dict[str, Series]:
 
 
 def _series(meeting: Meeting, team: list[Entrant], number: int) -> Series:
-    lineup, names = tuple(one.program for one in team), " + ".join(one.name for one in team)
+    lineup, names = tuple(one.program for one in team), team_of(one.name for one in team)
     return meeting.series(
         {
             Label(names, venue.name, f"team {number + 1}"): Fixture(

@@ -1,24 +1,24 @@
 """Playing a stored run again, from the results folder alone."""
 
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from msgspec import Struct
 
 from pursuit.protocols.errors import PursuitError
-from pursuit.recording.recorder import Recorder, record
+from pursuit.recording import read_recording
+from pursuit.recording.recorder import Recorder
 from pursuit.recording.sinks import FileSink
-from pursuit.tournament.fixtures import MEMBER, Fixture
+from pursuit.tournament.fixtures import MEMBER, Fixture, players_of
 from pursuit.tournament.meeting import Meeting
-from pursuit.tournament.playing.bench import Archives, Bench, CannotLaunch, borrowed
+from pursuit.tournament.playing.troupe import Archives, CannotLaunch, Troupe
 from pursuit.tournament.playing.workers import Errand
 from pursuit.tournament.results import Results, Standing
 from pursuit.tournament.snapshots import archive_path
 from pursuit.tournament.store import Played, reading
 from pursuit.world.faults import Fault
+from pursuit.world.loop import Outcome
 from pursuit.world.scenario import TeamScenario
 
 
@@ -43,14 +43,8 @@ def replay(results: Path | str, run_id: str, record: Path | str | None = None) -
     fixture, run = played.fixture, played.run
     digests = [program.archive for program in fixture.lineup if program.archive]
     archives = {digest: archive_path(store.shelf, digest) for digest in digests}
-    recorder = None
-    if record:
-        sinks = [FileSink(Path(record))]
-        recorder = Recorder(fixture.scenario, fixture.seed, run, _names(played), sinks)
-    with closing(Bench(echo=True)) as bench:
-        outcome = bench.play(fixture, np.array([run]), archives, recorder)
-    if recorder:
-        recorder.finish(outcome)
+    with Troupe(fixture, archives, echo=True) as troupe:
+        outcome = _play_again(troupe, played, record)
     return Replay(
         run=fixture.run_id(run),
         **played.label._asdict(),
@@ -80,8 +74,7 @@ def write_replays(meeting: Meeting, results: Results) -> dict[str, int]:
 
     def errand(run_id: str) -> Errand:
         played = store.find(run_id)
-        arguments = played.run, _names(played)
-        return Errand(_page, played.fixture, arguments, partial(keep, run_id))
+        return Errand(_page, played.fixture, (played,), partial(keep, run_id))
 
     meeting.workers.run(map(errand, missing))
     return {run: int(score) for run in wanted if (score := store.fact(run))}
@@ -93,25 +86,35 @@ def _notable(standing: Standing) -> list[str]:
     return [run.id for run in runs if run]
 
 
+def _page(
+    fixture: Fixture, archives: Archives, scratch: str | None, played: Played
+) -> tuple[int, bytes]:
+    from pursuit.viewer import write_page
+
+    with TemporaryDirectory(dir=scratch) as folder:
+        record, page = Path(folder, "run.record"), Path(folder, "page.html")
+        try:
+            # Not one that is kept alive: its entrant may remember this run.
+            with Troupe(fixture, archives, scratch) as troupe:
+                outcome = _play_again(troupe, played, record)
+        except PursuitError as error:  # the standings are worth having without this page
+            raise CannotLaunch(f"No replay of {fixture.run_id(played.run)}: {error}") from None
+        write_page(read_recording(record), page, seed=False)
+        return outcome.scores.item(), page.read_bytes()
+
+
+def _play_again(troupe: Troupe, played: Played, record: Path | str | None) -> Outcome:
+    fixture, run = played.fixture, played.run
+    if not record:
+        return troupe.play(fixture, range(run, run + 1))
+    names, sinks = _names(played), [FileSink(record)]
+    recorder = Recorder(fixture.scenario, fixture.seed, run, names, sinks, members=troupe.members)
+    recorder.finish(outcome := troupe.play(fixture, range(run, run + 1), recorder))
+    return outcome
+
+
 def _names(played: Played) -> list[str]:
     agent, _, team = played.label
     if played.fixture.hosts:
         return [agent, team, team, team]
-    return [agent] if set(played.fixture.lineup[1:]) <= {MEMBER} else agent.split(" + ")
-
-
-def _page(
-    fixture: Fixture, archives: Archives, scratch: str | None, run: int, names: list[str]
-) -> tuple[int, bytes]:
-    from pursuit.viewer import write_page
-
-    with borrowed(fixture, scratch) as bench, TemporaryDirectory(dir=scratch) as folder:
-        bench.close()  # the entrant that sits there may remember this run
-        play = partial(bench.play, fixture, np.array([run]), archives)
-        try:
-            recording = record(fixture.scenario, fixture.seed, run, names, play)
-        except PursuitError as error:  # the standings are worth having without this page
-            raise CannotLaunch(f"No replay of {fixture.run_id(run)}: {error}") from None
-        write_page(recording, page := Path(folder, "page.html"), seed=False)
-        assert recording.score is not None
-        return recording.score, page.read_bytes()
+    return [agent] if set(played.fixture.lineup[1:]) <= {MEMBER} else players_of(agent)

@@ -6,7 +6,7 @@ from pursuit import Belief, evaluate, load_scenario
 from pursuit.agents.awaiting import run_agent_async
 from pursuit.broker.broker import Broker
 from pursuit.broker.keys import fresh_admission
-from pursuit.launching.hosting import host, own_broker
+from pursuit.evaluation.hosting import host, own_broker
 from pursuit.protocols.errors import HostFault
 from support.wire import herding, own_moves, play, written
 

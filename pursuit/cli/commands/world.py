@@ -11,7 +11,7 @@ from pursuit.cli import options, watching, wiring
 from pursuit.protocols.errors import PursuitError
 
 if TYPE_CHECKING:
-    from pursuit.launching.hosting import Hosted
+    from pursuit.evaluation.hosting import Hosted
     from pursuit.world.exchange import Link
 
 FORFEITED = 3
@@ -54,7 +54,7 @@ def command(
     """Host a match for agents that connect. Without --connect, it is its own broker."""
     from pursuit.broker.keys import load_credentials
     from pursuit.broker.uplink import Uplink
-    from pursuit.launching.hosting import host, lineup_of, without_deadlines
+    from pursuit.evaluation.hosting import host, lineup_of, without_deadlines
     from pursuit.launching.warming import warm_up
     from pursuit.scenarios import load_scenario, parse_settings
 
@@ -124,7 +124,7 @@ def _listen(
     players: Sequence[int], bind: str, tokens: Path | None, key: Path | None, private: bool
 ) -> Iterator["Link"]:
     from pursuit.broker.keys import fresh_admission, load_admission
-    from pursuit.launching.hosting import own_broker
+    from pursuit.evaluation.hosting import own_broker
 
     given = load_admission(tokens, key)
     admission = given or fresh_admission(players)

@@ -9,8 +9,8 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
+from pursuit.launching.bench import dismiss_all
 from pursuit.protocols.errors import HostFault
-from pursuit.tournament.playing.bench import dismiss_all
 from pursuit.tournament.playing.workers import Workers, log
 from pursuit.tournament.snapshots import archive_path
 
@@ -32,9 +32,9 @@ class Cluster(Workers):
         if not self._client.nthreads():
             log.warning("Waiting for a worker to join the cluster at %s.", address)
 
-    def _slots(self) -> int:
+    def _count_slots(self) -> None:
         try:
-            return max(1, sum(self._client.nthreads().values()))
+            self.slots = max(1, sum(self._client.nthreads().values()))
         except (OSError, RuntimeError, AttributeError):
             raise HostFault("the Dask scheduler has gone: run again to resume") from None
 

@@ -1,14 +1,16 @@
 """Cutting the runs that are still missing into parcels, and storing each as it comes back."""
 
-import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from pursuit.launching.specs import parse_agent
 from pursuit.launching.warming import warm_up
+from pursuit.launching.workers import tapered
+from pursuit.protocols.errors import PursuitError
 from pursuit.tournament.finding import is_built_in
 from pursuit.tournament.fixtures import Program, Series
-from pursuit.tournament.playing.bench import Timed, play_parcel
+from pursuit.tournament.playing.troupe import Timed, play_parcel
 from pursuit.tournament.playing.workers import Errand, Workers
 from pursuit.tournament.store import Store
 from pursuit.world.scenario import Scenario
@@ -16,7 +18,7 @@ from pursuit.world.scenario import Scenario
 Progress = Callable[[str, int, int], None]
 """Gets the name of a stage, how much of it is done, and its size."""
 
-_SECONDS = 2.0
+_SECONDS = 1.0
 _GROWTH = 8
 _MOST_RUNS = 8192
 
@@ -33,8 +35,10 @@ def play_schedule(
         progress(stage, done := done + runs, total)
 
     queues = [_Queue(series, store, advance) for series in schedule]
-    _compile([queue.series for queue in queues if queue.gaps])
-    workers.run(errand for queue in queues for errand in queue.errands())
+    if unfinished := [queue.series for queue in queues if queue.left]:
+        workers.start()
+        _compile(unfinished)
+        workers.run(_errands(queues, workers))
     return sum(queue.played for queue in queues)
 
 
@@ -49,48 +53,86 @@ def _compile(schedule: list[Series]) -> None:
         warm_up(scenario, [parse_agent(program.agent) for program in programs])
 
 
+def _errands(queues: list["_Queue"], workers: Workers) -> Iterator[Errand | None]:
+    """A free worker gets the first series that nobody is playing, which is mostly its own last.
+
+    So an entrant is launched once, until there are fewer series left than workers.
+    """
+    while queues := [queue for queue in queues if queue.left or queue.flying]:
+        if waiting := [queue for queue in queues if queue.left]:
+            chosen = min(waiting, key=lambda queue: queue.flying)
+            yield chosen.errand(sum(queue.left for queue in waiting), workers.slots)
+        else:
+            yield None
+
+
 class _Queue:
     """One series' missing runs, earliest first.
 
-    Parcels grow until each takes a moment, which is all that a kill can lose. After a forfeit they
-    are single runs again, so that few are played beyond a withdrawal.
+    Parcels grow until each takes a moment, which is all that a kill can lose, and one that takes
+    too long comes back unfinished. After a forfeit they are single runs again, so that few are
+    played beyond a withdrawal.
     """
 
     def __init__(self, series: Series, store: Store, advance: Callable[[int], None]) -> None:
-        self.series, self.played = series, 0
-        self._store, self._advance, self._size = store, advance, 1
+        self.series, self._store, self._advance = series, store, advance
+        self.left, self.flying, self.played = series.size, 0, 0
+        self._sizes = defaultdict[str, int](lambda: 1)  # by scenario, as their speeds differ
         for index, fixture in enumerate(series.fixtures):
             for run, fault in store.faults(fixture, range(series.runs)):
                 if fault.forfeit:
                     series.note_forfeit(index, run)
-        self.gaps = sorted(
+        self._gaps = [
             (gap.start, index, gap.stop)
             for index, fixture in enumerate(series.fixtures)
             for gap in store.missing(fixture, series.limit(index))
-        )
-        advance(series.size - sum(stop - start for start, _, stop in self.gaps))
+        ]
+        self._trim()
 
-    def errands(self) -> Iterator[Errand]:
-        while self.gaps:
-            start, index, stop = heapq.heappop(self.gaps)
-            runs = range(start, min(stop, start + self._size, self.series.limit(index)))
-            if not runs:
-                self._advance(stop - start)
-                continue
-            if runs.stop < stop:
-                heapq.heappush(self.gaps, (runs.stop, index, stop))
-            fixture, done = self.series.fixtures[index], partial(self._keep, index)
-            yield Errand(play_parcel, fixture, (runs,), done, self.series.give_up)
+    def errand(self, left_in_all: int, workers: int) -> Errand:
+        start, index, stop = self._gaps.pop(0)
+        size = tapered(self._sizes[self.series.labels[index].scenario], left_in_all, workers)
+        runs = range(start, stop)[:size]
+        self._gaps.append((runs.stop, index, stop))
+        self.left -= len(runs)
+        self.flying += 1
+        self._trim()
+        done, refused = partial(self._keep, index, runs), partial(self._give_up, index, runs)
+        return Errand(play_parcel, self.series.fixtures[index], (runs, 2 * _SECONDS), done, refused)
 
-    def _keep(self, index: int, timed: Timed) -> None:
-        outcome, count = timed.outcome, len(timed.outcome.runs)
-        self._store.add(self.series.fixtures[index], outcome)
-        for run in (forfeits := outcome.forfeits):
+    def _keep(self, index: int, runs: range, timed: Timed) -> None:
+        fixture, label = self.series.fixtures[index], self.series.labels[index]
+        count, forfeits = len(timed.outcome.runs), timed.outcome.forfeits
+        for run, forfeit in forfeits.items():
+            if forfeit.player in fixture.hosts:
+                raise PursuitError(
+                    f"the team {label.team} keeps failing, as in run {run}: {forfeit}"
+                )
             self.series.note_forfeit(index, run)
+        self._store.add(fixture, timed.outcome)
         in_time = round(count * _SECONDS / timed.seconds)
-        if count >= self._size or in_time < count:
-            self._size = max(1, min(in_time, count * _GROWTH, _MOST_RUNS))
         if forfeits:
-            self._size = 1
+            self._sizes.clear()
+        elif count >= self._sizes[label.scenario] or in_time < count:
+            self._sizes[label.scenario] = max(1, min(in_time, count * _GROWTH, _MOST_RUNS))
         self.played += count
         self._advance(count)
+        self._take_back(index, runs[count:])
+
+    def _give_up(self, index: int, runs: range, problem: str) -> None:
+        self.series.give_up(problem)
+        self._take_back(index, runs)
+
+    def _take_back(self, index: int, unplayed: range) -> None:
+        self._gaps.append((unplayed.start, index, unplayed.stop))
+        self.left += len(unplayed)
+        self.flying -= 1
+        self._trim()
+
+    def _trim(self) -> None:
+        """Put the gaps in order, without the runs that are withdrawn. Those count as done."""
+        limit = self.series.limit
+        gaps = ((start, index, min(stop, limit(index))) for start, index, stop in self._gaps)
+        self._gaps = sorted((start, index, stop) for start, index, stop in gaps if start < stop)
+        before, self.left = self.left, sum(stop - start for start, _, stop in self._gaps)
+        self._advance(before - self.left)

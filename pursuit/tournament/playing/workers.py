@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from pursuit.evaluation.jobs import worker_pool
+from pursuit.launching.bench import dismiss_all
+from pursuit.launching.workers import worker_pool
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.tournament.fixtures import Fixture
-from pursuit.tournament.playing.bench import CannotLaunch, dismiss_all
+from pursuit.tournament.playing.troupe import CannotLaunch
 from pursuit.tournament.snapshots import archive_path
 
 ATTEMPTS = 4
@@ -35,6 +36,7 @@ class Workers(ExitStack):
     """This process alone. Its subclasses bring more hands."""
 
     host_faults: tuple[type[Exception], ...] = (HostFault, BrokenExecutor)
+    slots = 1
 
     def __init__(self, shelf: Path) -> None:
         super().__init__()
@@ -44,12 +46,18 @@ class Workers(ExitStack):
         )
         self.callback(dismiss_all)
 
-    def run(self, errands: Iterator[Errand]) -> None:
-        """Take an errand only when a worker is free, so that it can depend on those before."""
+    def start(self) -> None:
+        """Errands are about to come."""
+
+    def run(self, errands: Iterator[Errand | None]) -> None:
+        """Take an errand only when a worker is free, so that it can depend on those before.
+
+        None stands for no errand just now.
+        """
         flying: dict[Future[Any], Errand] = {}
         while True:
-            slots = self._slots()
-            while len(flying) < slots and (errand := next(errands, None)):
+            self._count_slots()
+            while len(flying) < self.slots and (errand := next(errands, None)):
                 flying[self._send(errand)] = errand
             if not flying:
                 return
@@ -76,8 +84,8 @@ class Workers(ExitStack):
         archives = {digest: self._archive(digest) for digest in digests if digest}
         return self._submit(errand.work, errand.fixture, archives, self._scratch, *errand.arguments)
 
-    def _slots(self) -> int:
-        return 1
+    def _count_slots(self) -> None:
+        """For workers that come and go."""
 
     def _archive(self, digest: str) -> object:
         return archive_path(self._shelf, digest)
@@ -94,18 +102,20 @@ class Workers(ExitStack):
 class Processes(Workers):
     def __init__(self, shelf: Path, count: int) -> None:
         super().__init__(shelf)
-        self._count, self._hired = count, self.enter_context(ExitStack())
-        self._pool: Executor = self._hired.enter_context(worker_pool(count))
+        self.slots, self._hired = count, self.enter_context(ExitStack())
+        self._pool: Executor | None = None
 
-    def _slots(self) -> int:
-        return self._count
+    def start(self) -> None:
+        self._pool = self._pool or self._hired.enter_context(worker_pool(self.slots, __name__))
 
     def _submit(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        self.start()
+        assert self._pool
         try:
             return self._pool.submit(work, *arguments)
         except BrokenExecutor:
             self._hired.close()
-            self._pool = self._hired.enter_context(worker_pool(self._count))
+            self._pool = self._hired.enter_context(worker_pool(self.slots, __name__))
             return self._pool.submit(work, *arguments)
 
 

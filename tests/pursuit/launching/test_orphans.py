@@ -14,6 +14,8 @@ STUBBORN = """
         signal.signal(number, signal.SIG_IGN)
     class Stubborn:
         def act(self, seen):
+            if os.environ["STUCK_IN_A_WORKER"] and os.getppid() == os.getsid(0):
+                return 0
             subprocess.Popen(["sleep", "600"])
             print(f"stuck {os.getpid()} under {os.getppid()}", file=sys.stderr)
             time.sleep(600)
@@ -41,6 +43,7 @@ def test_no_process_is_left_behind(tmp_path, command, victim, status):
         *arguments,
         "--seed=dev",
         cwd=tmp_path,
+        env=os.environ | {"STUCK_IN_A_WORKER": "1" * ("--workers" in command)},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as launcher:

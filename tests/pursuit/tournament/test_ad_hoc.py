@@ -153,7 +153,7 @@ def test_a_run_that_a_teammate_spoils_is_played_again_and_blamed_on_nobody(tmp_p
 
 
 def test_a_team_that_keeps_failing_stops_the_tournament_and_is_named(tmp_path):
-    with pytest.raises(PursuitError, match=r"(?s)team ./team.py keeps failing.*no idea"):
+    with pytest.raises(PursuitError, match=r"(?s)team team.py keeps failing.*no idea"):
         hold(tmp_path, {"team.py": CRASHER}, agents=["greedy"], teams=["team.py"])
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pursuit import PursuitError
+from pursuit import PursuitError, read_recording
 from pursuit.tournament import replay
 from pursuit.tournament.league import balanced_lineups
 from pursuit.tournament.statistics import plus_minus
@@ -61,6 +61,17 @@ def test_a_herding_league_tells_its_players_the_secret(tmp_path):
     results = hold(tmp_path, {"told.py": told}, agents=agents, **keys, **LEAGUE)
 
     assert by_name(results)["told.py"].record.incidents == []
+
+
+def test_a_leagues_replay_names_each_player_and_shows_who_had_the_secret(tmp_path):
+    agents = [*ABLE, {"name": "A + B", "agent": "still.py"}]
+    hold(tmp_path, {"still.py": STILL}, agents=agents, runs=1, member=True, **LEAGUE)
+    run = next(row for row in rows(tmp_path / "out/runs.csv") if "A+B" in row["agent"])
+    replay(tmp_path / "out", run["id"], tmp_path / "run.record")
+
+    header = read_recording(tmp_path / "run.record").header
+    assert set(header.agents) - set(ABLE) == {"A+B"}
+    assert header.members == [True] * 4
 
 
 def test_four_entrants_are_too_few_for_a_league(tmp_path):

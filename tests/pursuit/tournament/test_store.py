@@ -8,7 +8,7 @@ import pytest
 from pursuit import PursuitError
 from pursuit.tournament import pool, replay
 from pursuit.tournament.fixtures import Fixture
-from pursuit.tournament.playing import bench
+from pursuit.tournament.playing import troupe
 from pursuit.tournament.store import writing
 from support.tournament import CHASER, WANDERER, by_name, hold, outputs, rows
 
@@ -48,7 +48,7 @@ def test_a_changed_scenario_or_seed_is_never_mixed_with_old_results(tmp_path, ch
 def test_results_of_other_rules_are_neither_used_nor_replayed(tmp_path, monkeypatch):
     hold(tmp_path, agents=["random"])
     old_run = rows(tmp_path / "out/runs.csv")[0]["id"]
-    monkeypatch.setattr(bench, "RULES_VERSION", 99)
+    monkeypatch.setattr(troupe, "RULES_VERSION", 99)
     monkeypatch.setattr(pool, "Fixture", partial(Fixture, rules_version=99))
 
     assert hold(tmp_path, agents=["random"]).played == 48
@@ -76,7 +76,7 @@ def test_storing_a_run_twice_keeps_the_first(tmp_path):
     run = rows(tmp_path / "out/runs.csv")[0]
     with writing(tmp_path / "out") as store:
         fixture = store.find(run["id"]).fixture
-        outcome = bench.play_parcel(fixture, {}, None, range(1)).outcome
+        outcome = troupe.play_parcel(fixture, {}, None, range(1), 0).outcome
         store.add(fixture, replace(outcome, scores=outcome.scores + 1))
 
         assert store.find(run["id"]).score == int(run["score"])

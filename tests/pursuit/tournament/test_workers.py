@@ -166,6 +166,24 @@ def test_a_fault_of_the_host_is_retried_and_never_scored(tmp_path, monkeypatch):
     assert by_name(hold(tmp_path, agents=["random", "greedy"]))["greedy"].record.forfeits == 0
 
 
+def test_a_parcel_that_runs_out_of_time_is_kept_and_its_rest_is_played_later(
+    contest, tmp_path, monkeypatch
+):
+    play, cut_short = parcels.play_parcel, []
+
+    def hurried(fixture, archives, scratch, runs, seconds):
+        timed = play(fixture, archives, scratch, runs, 0)
+        cut_short.append(len(timed.outcome.runs) < len(runs))
+        return timed
+
+    monkeypatch.setattr(parcels, "play_parcel", hurried)
+    monkeypatch.setattr(parcels, "_GROWTH", 100)
+    run_tournament(contest.file, tmp_path, workers=1)
+
+    assert any(cut_short)
+    assert outputs(tmp_path) == contest.expected
+
+
 def test_an_agent_stays_alive_through_all_of_its_runs(tmp_path):
     counted = f"print('up', file=open({str(tmp_path / 'launches')!r}, 'a'))\n{CHASER}"
     hold(tmp_path, {"mine.py": counted}, agents=["mine.py"], runs=40)

@@ -17,7 +17,7 @@ from pursuit.broker.broker import Broker
 from pursuit.broker.keys import load_admission, load_credentials, write_keys
 from pursuit.broker.standalone import serve_world
 from pursuit.broker.uplink import Uplink
-from pursuit.launching.hosting import host, own_broker
+from pursuit.evaluation.hosting import host, own_broker
 from pursuit.protocols.errors import HostFault
 from support.command import pursuit
 from support.wire import PATIENT, herding, line_with, own_moves, sabotage, started, written

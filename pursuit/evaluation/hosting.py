@@ -8,18 +8,16 @@ import msgspec
 import numpy as np
 from msgspec import Struct, structs
 
-from pursuit.agents.catalogue import built_in_class
 from pursuit.broker.broker import Broker
 from pursuit.broker.keys import Admission
-from pursuit.evaluation import MAX_RUNS, Evaluation, Result, seed_text
-from pursuit.launching.arena import MEMBER, AnyWatcher, Arena
-from pursuit.launching.specs import AgentSpec, BuiltInSpec, OutsideSpec, is_member, parse_agent
+from pursuit.evaluation import Evaluation, Result, check_runs, seed_text
+from pursuit.launching.arena import AnyWatcher, Arena
+from pursuit.launching.specs import AgentSpec, OutsideSpec, agent_for
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.messages import Bye
 from pursuit.recording.recorder import Recorder
 from pursuit.recording.sinks import Sink
-from pursuit.scenarios import load_scenario, settings_of
-from pursuit.world import RULES_VERSION
+from pursuit.scenarios import load_scenario
 from pursuit.world.exchange import Link
 from pursuit.world.faults import Fault
 from pursuit.world.scenario import Scenario
@@ -68,14 +66,12 @@ def host(
     The other players are the agents in `fill`, or else the scenario's own team. Run 0 is recorded
     to `sinks`.
     """
-    if not 1 <= runs <= MAX_RUNS:
-        raise PursuitError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
+    check_runs(runs)
     scenario, seed = load_scenario(scenario), seed_text(seed)
     lineup = lineup_of(scenario, newcomers, members, fill or {})
-    briefed = [n for n, spec in enumerate(lineup) if n in members or is_member(spec)]
     with Arena(lineup, members=members, echo=True, outside=link) as arena:
         arena.muster(scenario)
-        names = [_name(arena, number, spec) for number, spec in enumerate(lineup)]
+        names, briefed = [_name(arena, n, spec) for n, spec in enumerate(lineup)], arena.members
         recorder = Recorder(scenario, seed, 0, names, sinks, watcher, briefed) if sinks else None
         outcome = arena.play(scenario, seed, np.arange(runs), recorder or watcher)
         if recorder:
@@ -94,14 +90,7 @@ def host(
         )
         for number, spec in enumerate(lineup)
     ]
-    return Hosted(
-        seed=seed,
-        rules_version=RULES_VERSION,
-        scenario=settings_of(scenario),
-        unit=scenario.unit,
-        results=[Result.of(names[0], outcome)],
-        players=players,
-    )
+    return Hosted.of(scenario, seed, [Result.of(names[0], outcome)], players=players)
 
 
 def lineup_of(
@@ -115,9 +104,7 @@ def lineup_of(
             raise PursuitError(f"player {number} is given twice")
     lineup: list[AgentSpec] = [OutsideSpec(f"player {n}") for n in range(scenario.players)]
     for number in set(range(scenario.players)) - {*newcomers, *members}:
-        spec = lineup[number] = parse_agent(fill[number]) if number in fill else MEMBER
-        if isinstance(spec, BuiltInSpec):
-            built_in_class(spec.name, scenario.rules.game)
+        lineup[number] = agent_for(scenario.rules.game, fill.get(number, "member"))
     return lineup
 
 

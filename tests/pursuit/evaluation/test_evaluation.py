@@ -2,6 +2,9 @@ import pytest
 
 from pursuit import Move, evaluate, load_scenario, play
 from pursuit.agents.batch import BatchAgent
+from pursuit.evaluation.jobs import Job
+from pursuit.launching.arena import lineup_for
+from pursuit.launching.specs import parse_agent
 
 WANDERER = """
 import random
@@ -51,6 +54,46 @@ def test_a_users_file_scores_the_same_inline_and_in_its_own_process(tmp_path):
 
     assert scores(scenario, str(file), 40) == inline
     assert play(scenario, str(file), seed=11, run=7).results[0].scores == [inline[7]]
+
+
+def test_every_workers_agent_sees_its_runs_to_the_end(tmp_path):
+    diarist = f"""
+import atexit, os, time
+
+seeds = []
+
+@atexit.register
+def write_up():
+    time.sleep(0.1)
+    open({str(tmp_path)!r} + f"/{{os.getpid()}}.diary", "w").write(" ".join(seeds))
+
+class Diarist:
+    def start(self, briefing):
+        self.seed = briefing.seed
+
+    def act(self, seen):
+        return 0
+
+    def finish(self, seen):
+        seeds.append(self.seed)
+"""
+    (file := tmp_path / "diarist.py").write_text(diarist)
+    scores(load_scenario("herding", {**PATIENT, "steps": 3}), str(file), 30, workers=2)
+
+    diaries = [diary.read_text().split() for diary in tmp_path.glob("*.diary")]
+    assert len(diaries) == 2
+    assert len({seed for diary in diaries for seed in diary}) == 30
+
+
+@pytest.mark.parametrize("agent", ["bayes", "examples/agents/agent.py"])
+@pytest.mark.parametrize(("runs", "workers"), [(1, 8), (100, 1), (100, 2), (10_000, 3)])
+def test_parcels_hold_each_run_once_and_end_small_when_shared(agent, runs, workers):
+    scenario = load_scenario("herding")
+    job = Job(scenario, lineup_for(scenario, parse_agent(agent)), "dev", range(runs))
+    parcels = [parcel.runs for parcel in job.parcels(workers)]
+
+    assert [run for parcel in parcels for run in parcel] == list(range(runs))
+    assert workers == 1 or len(parcels[-1]) <= max(1, runs / workers / 8)
 
 
 def test_without_a_seed_a_long_one_is_drawn_and_reported():
