@@ -14,6 +14,7 @@ from pursuit.protocols.grid import Grid
 
 FORMAT = 1
 SEATS = 4
+TAG = "pursuit-recording"
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Chance = Annotated[float, Meta(ge=0, le=1.01)]
@@ -35,7 +36,7 @@ class Setup(Struct, kw_only=True, omit_defaults=True):
     protocol: Count | None = None
 
 
-class Header(Struct, kw_only=True, tag="pursuit-recording"):
+class Header(Struct, kw_only=True, tag=TAG):
     """`agents` has None where the scenario's own team plays; `seat` is the one under test."""
 
     format: int

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.protocols.grid import Grid
 from pursuit.protocols.language import Air
-from pursuit.recording.entries import FORMAT, SEATS, End, Header, Mishap, Setup, Turn
+from pursuit.recording.entries import FORMAT, SEATS, TAG, End, Header, Mishap, Setup, Turn
 
 Ints = NDArray[np.int64]
 _ARRAY_PARTS = "prey", "capture_cell", "role", "reference", "protocol", "meanings", "confidence"
@@ -156,7 +156,7 @@ def _header(maps: Iterator[Any], name: str) -> Header:
         plain: Any = next(maps, None)
     except (ValueError, msgpack.UnpackException):
         plain = None
-    if _kind(plain) != Header.__struct_config__.tag:
+    if _kind(plain) != TAG:
         raise PursuitError(f"{name} is not a recording. `pursuit play --record FILE` makes one.")
     if (version := plain.get("format")) != FORMAT:
         raise PursuitError(

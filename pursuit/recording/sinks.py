@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pursuit.protocols.errors import PursuitError
+from pursuit.recording.entries import TAG
 
 
 class Sink(Protocol):
@@ -20,8 +21,10 @@ class FileSink:
         checked = self._path if self._path.exists() else self._path.parent
         if self._path.is_dir() or not self._path.parent.is_dir():
             raise PursuitError(f"cannot record to {path}: name a file in a folder that exists")
-        if not os.access(checked, os.W_OK):
+        if not os.access(checked, os.R_OK | os.W_OK):
             raise PursuitError(f"cannot record to {path}: {checked} is not writable")
+        if self._path.is_file() and not _replaceable(self._path):
+            raise PursuitError(f"cannot record to {path}: it exists, and is not a recording")
 
     def write(self, entry: bytes, first: bool) -> None:
         try:
@@ -29,6 +32,12 @@ class FileSink:
                 file.write(entry)
         except OSError as error:
             raise PursuitError(f"cannot record to {self._path}: {error.strerror}") from None
+
+
+def _replaceable(path: Path) -> bool:
+    with path.open("rb") as file:
+        opening = file.read(32)
+    return not opening or TAG.encode() in opening
 
 
 class MemorySink:

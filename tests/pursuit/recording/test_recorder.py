@@ -157,12 +157,23 @@ def test_a_classic_run_that_starts_captured_is_recorded():
 
 
 def test_a_match_that_cannot_start_leaves_the_file_alone(path, tmp_path):
-    path.write_bytes(b"precious")
+    play_into([FileSink(path)], steps=3)
+    earlier = path.read_bytes()
     (tmp_path / "broken.py").write_text("import no_such_module")
     played = pursuit("play", "--agent", tmp_path / "broken.py", "--record", path)
 
     assert played.returncode == 2 and "did not start" in played.stderr
-    assert path.read_bytes() == b"precious"
+    assert path.read_bytes() == earlier
+
+
+def test_a_recording_replaces_an_earlier_one_and_no_other_file(path):
+    for steps in 5, 3:
+        play_into([FileSink(path)], steps=steps)
+    assert len(read_recording(path).turns) == 3
+
+    path.write_text("class MyAgent: ...")
+    with pytest.raises(PursuitError, match="is not a recording"):
+        FileSink(path)
 
 
 def test_a_two_predator_game_is_refused_before_it_is_played(path):
