@@ -8,13 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.conformance.findings import CHANCE, FOR_FAULT, LEAK, PACE, START, Finding, Report
+from pursuit.conformance.findings import (
+    CHANCE,
+    FOR_FAULT,
+    LEAK,
+    LINES_START,
+    PACE,
+    PYTHON_START,
+    ZMQ_START,
+    Finding,
+    Report,
+)
 from pursuit.conformance.trace import Trace
 from pursuit.containers import Sandbox
 from pursuit.containers.entrants import sandboxed
 from pursuit.evaluation import Result, evaluate, seed_text
 from pursuit.launching.arena import Arena, lineup_for
-from pursuit.launching.specs import AgentSpec, parse_agent
+from pursuit.launching.specs import AgentSpec, CommandSpec, PythonSpec, parse_agent
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.scenarios import load_scenario
 from pursuit.world.compiled import Ints
@@ -56,12 +66,19 @@ def check(
 ) -> Report:
     """Try `agent` in a process of its own, or in a `sandbox`, with the scenario's deadlines."""
     spec = parse_agent(agent)
+    how_to_start = _how_to_start(spec)
     if sandbox:
         spec = sandboxed(spec, sandbox, folder=Path(agent) if isdir(agent) else None)  # noqa: PTH112
-    trial = _Trial(spec, load_scenario(scenario), seed_text(seed), member)
+    trial = _Trial(spec, load_scenario(scenario), seed_text(seed), member, how_to_start)
     findings = list(trial.findings())
     passed = all(finding.verdict != "fail" for finding in findings)
     return Report(agent=agent, seed=trial.seed, passed=passed, findings=findings)
+
+
+def _how_to_start(spec: AgentSpec) -> str:
+    if isinstance(spec, PythonSpec):
+        return PYTHON_START
+    return ZMQ_START if isinstance(spec, CommandSpec) and not spec.stdio else LINES_START
 
 
 class _Trial(NamedTuple):
@@ -69,6 +86,7 @@ class _Trial(NamedTuple):
     scenario: Scenario
     seed: str
     member: bool
+    how_to_start: str
 
     def findings(self) -> Iterator[Finding]:
         with self._arena() as arena:
@@ -77,7 +95,7 @@ class _Trial(NamedTuple):
             except HostFault:
                 raise
             except PursuitError as error:
-                yield Finding("start", "fail", str(error), START)
+                yield Finding("start", "fail", str(error), self.how_to_start)
                 return
             yield Finding("start", "pass", "it started and said hello")
             first = self._first_sitting(arena)

@@ -27,9 +27,16 @@ class Report(Struct, frozen=True, kw_only=True):
 
 _FLUSH = "Outside Python, end each message with a newline and flush stdout."
 
-START = (
-    "A Python agent is a class with act(self, observation). Any other program must first print "
-    f'{{"type": "hello", "protocol": 1}}. {_FLUSH} `pursuit new` writes one that works.'
+_STARTER = "`pursuit new` writes one that works."
+
+PYTHON_START = f"A Python agent is a class with act(self, observation). {_STARTER}"
+LINES_START = (
+    'A program must first print {"type": "hello", "protocol": 1} and a newline, and flush stdout. '
+    + _STARTER
+)
+ZMQ_START = (
+    "A program must connect a DEALER to PURSUIT_CONNECT, and send hello with the token in "
+    f"PURSUIT_TOKEN. {_STARTER}"
 )
 PACE = "A busier machine would make it late. Move heavy work to start, which has more time."
 CHANCE = (

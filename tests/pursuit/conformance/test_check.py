@@ -57,6 +57,15 @@ def test_an_agent_that_cannot_start_fails_with_its_own_error(tmp_path):
     assert "absent_module" in problems(report)["start"].detail
 
 
+@pytest.mark.parametrize(
+    ("prefix", "advice"), [("", "is a class"), ("cat ", "flush stdout"), ("zmq:cat ", "DEALER")]
+)
+def test_the_advice_on_starting_fits_the_kind_of_agent(tmp_path, prefix, advice):
+    report = check(prefix + agent_that(tmp_path, "return ("), QUICK, 1)
+
+    assert advice in problems(report)["start"].advice
+
+
 def test_unseeded_chance_is_a_warning_and_is_not_taken_for_a_leak(tmp_path):
     report = check(agent_that(tmp_path, "return random.randrange(5)"), QUICK, 1)
 
