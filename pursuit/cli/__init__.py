@@ -5,14 +5,17 @@ import pkgutil
 import signal
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from pursuit.cli import commands
+from pursuit.cli.groups import spread
 from pursuit.protocols.errors import HostFault, PursuitError
 
 app = typer.Typer(
-    help="Ad hoc teamwork in the pursuit game. Try `pursuit play`.",
+    help="Ad hoc teamwork in the pursuit game. Try `pursuit play`, then `pursuit new` to write an "
+    "agent of your own.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -22,7 +25,25 @@ app = typer.Typer(
 
 for module in pkgutil.iter_modules(commands.__path__):
     command = import_module(f"{commands.__name__}.{module.name}").command
-    app.command(module.name.replace("_", "-"))(command)
+    summary = (command.__doc__ or "").partition(". ")[0].rstrip(".")  # Typer cuts its own short
+    app.command(module.name.replace("_", "-"), short_help=f"{summary}.")(spread(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("adhoc-pursuit", version("adhoc-pursuit"))
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -2,17 +2,18 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import msgspec
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
+from rich.table import Column, Table
 
 if TYPE_CHECKING:
-    from pursuit.evaluation import Evaluation
+    from pursuit.evaluation import Evaluation, Result
 
 
 def console(stderr: bool = False) -> Console:
@@ -31,6 +32,24 @@ def print_json(document: object) -> None:
     print(msgspec.json.encode(document).decode())
 
 
+def tell(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Iterable[str]], right: Sequence[bool] = ()
+) -> None:
+    """`right` says which of the first columns are aligned to the right."""
+    columns = (
+        Column(heading, justify="right" if numeric else "left", overflow="fold")
+        for heading, numeric in zip_longest(headings, right)
+    )
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    console().print(table)
+
+
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields the function that advances it. Meanwhile, inline agents' prints go to stderr."""
@@ -43,24 +62,31 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:
-    table = Table("agent", box=None, pad_edge=False)
-    for heading in "runs", f"mean {evaluation.unit}", "std. error":
-        table.add_column(heading, justify="right")
-    table.add_column("faults")
-    for result in evaluation.results:
-        faults = [f"{kind} {count}" for kind, count in result.faults.items()]
-        faults += [f"forfeited {result.forfeits}"] * bool(result.forfeits)
-        stderr = "-" if result.stderr is None else f"{result.stderr:.3f}"
-        mean = f"{result.mean:.3f}"
-        table.add_row(result.agent, str(result.runs), mean, stderr, ", ".join(faults) or "none")
-    console().print(table)
+    print_table(
+        ["agent", "runs", f"mean {evaluation.unit}", "std. error", "faults"],
+        map(_row, evaluation.results),
+        right=[False, True, True, True],
+    )
     for result in evaluation.results:
         for line in result.inference.lines() if result.inference else ():
             print(f"{result.agent}: {line}")
     print(f"seed {evaluation.seed}")
 
 
+def _row(result: "Result") -> list[str]:
+    faults = [f"{kind} {count}" for kind, count in result.faults.items()]
+    faults += [f"forfeited {result.forfeits}"] * bool(result.forfeits)
+    stderr = "-" if result.stderr is None else f"{result.stderr:.3f}"
+    return [
+        result.agent,
+        str(result.runs),
+        f"{result.mean:.3f}",
+        stderr,
+        ", ".join(faults) or "none",
+    ]
+
+
 def print_faults(evaluation: "Evaluation") -> None:
     for result in evaluation.results:
         for fault in result.examples:
-            print(printable(f"{result.agent}: {fault}"), file=sys.stderr)
+            tell(f"{result.agent}: {fault}")

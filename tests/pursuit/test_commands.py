@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.metadata import version
 
 import pytest
 
@@ -59,6 +60,9 @@ def test_an_agents_prints_stay_out_of_the_json(tmp_path):
     ("arguments", "source", "complaint"),
     [
         ("play herdin", "", "Did you mean 'herding'"),
+        ("play mine.py", "class A: ...", "--agent mine.py"),
+        ("play --record mine.py", "class A: ...", "is not a recording"),
+        ("world --fill 1=mute --fill 1=deaf", "", "player 1 is given twice"),
         ("play --set noise=2", "", "noise = 2"),
         ("play --agent bayse", "", "Did you mean 'bayes'"),
         ("play classic --agent bayes", "", "plays herding, not classic"),
@@ -77,6 +81,27 @@ def test_a_mistake_gets_a_short_message_and_a_failing_exit(tmp_path, arguments, 
     assert (done.returncode, done.stdout) == (2, "")
     assert re.search(complaint, done.stderr)
     assert len(done.stderr.splitlines()) < 12
+
+
+def test_a_forfeit_does_not_pass_for_a_poor_score(tmp_path):
+    (tmp_path / "mine.py").write_text("class A:\n def act(self, seen): return 1 / 0")
+
+    assert "by forfeit" in pursuit("play", "--agent", tmp_path / "mine.py", *PATIENT).stdout
+
+
+def test_a_file_that_an_inline_agent_left_open_is_flushed(tmp_path):
+    source = "class A:\n log = open('log', 'w')\n def act(self, seen): return self.log.write('.')"
+    (tmp_path / "mine.py").write_text(source)
+    arguments = "--agent=mine.py", "--transport=inline", "--runs=1", "--set=steps=3"
+
+    pursuit_json("evaluate", *arguments, cwd=tmp_path)
+
+    assert (tmp_path / "log").read_text() == "..."
+
+
+def test_help_describes_each_command_in_full_and_the_version_is_the_packages():
+    assert not re.search(r"\w\.\.\.$", pursuit("--help").stdout, re.MULTILINE)
+    assert pursuit("--version").stdout == f"adhoc-pursuit {version('adhoc-pursuit')}\n"
 
 
 def test_list_names_the_scenarios_agents_and_teams():

@@ -1,12 +1,8 @@
-from typing import Annotated
-
-from typer import Argument
-
 from pursuit.cli import options, wiring
 
 
 def command(
-    agent: Annotated[str, Argument(metavar="AGENT", help=options.AGENT_HELP)],
+    agent: options.Agent,
     connect: wiring.Connect = None,
     token_file: wiring.TokenFile = None,
     key: wiring.Key = None,

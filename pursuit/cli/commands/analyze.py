@@ -35,7 +35,7 @@ def command(
     from pursuit.analysis import load_domains, measure
     from pursuit.cli import output
     from pursuit.evaluation import seed_text
-    from pursuit.scenarios import load_scenario, parse_settings, settings_of
+    from pursuit.scenarios import settings_of
 
     seed = seed_text(seed)
     document: dict[str, object] = {"seed": seed, "samples": samples}
@@ -50,7 +50,7 @@ def command(
         from pursuit.analysis.scenarios import analyze, analyze_suites
         from pursuit.repeated import solution_of
 
-        scenario = load_scenario(subject, parse_settings(settings or []))
+        scenario = options.scenario_of(subject, settings)
         if solve:
             (output.print_json if as_json else _print_solution)(solution_of(scenario))
             return
@@ -58,7 +58,9 @@ def command(
         if suites:
             rows = analyze_suites(scenario, models=model or (), samples=samples, seed=seed)
         else:
-            rows = analyze(scenario, models=model or (), samples=samples, seed=seed, progress=_tell)
+            rows = analyze(
+                scenario, models=model or (), samples=samples, seed=seed, progress=output.tell
+            )
     if as_json:
         output.print_json(document | {"measures": rows})
     else:
@@ -66,22 +68,9 @@ def command(
         print(f"seed {seed}")
 
 
-def _tell(line: str) -> None:
-    print(line, file=sys.stderr)
-
-
-def _print_table(heads: list[str], rows: list[list[str]]) -> None:
-    from rich.table import Table
-
-    from pursuit.cli.output import console
-
-    table = Table(*heads, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*row)
-    console().print(table)
-
-
 def _print_measures(rows: "dict[str, Measures]") -> None:
+    from pursuit.cli.output import print_table
+
     heads = {
         "team_k": "TeamK",
         "trans_k": "TransK",
@@ -89,7 +78,7 @@ def _print_measures(rows: "dict[str, Measures]") -> None:
         "reactivity": "Reactivity",
     }
     shown = [field for field in heads if any(getattr(row, field) for row in rows.values())]
-    _print_table(
+    print_table(
         ["", *(heads[field] for field in shown)],
         [[name, *(str(getattr(row, f) or "-") for f in shown)] for name, row in rows.items()],
     )
@@ -98,8 +87,10 @@ def _print_measures(rows: "dict[str, Measures]") -> None:
 def _print_solution(solution: "Solution") -> None:
     from itertools import groupby
 
+    from pursuit.cli.output import print_table
+
     names = solution.behaviours
-    _print_table(
+    print_table(
         ["payoff", *(names if solution.plan else ["alone"])],
         [[name, *(f"{p:.3f}" for p in row)] for name, row in zip(names, solution.payoffs)],
     )

@@ -33,7 +33,8 @@ def command(
     if not admission or WORLD not in admission.tokens:
         raise PursuitError("no token for the world: run `pursuit keys DIR`, and add --tokens DIR")
     # ZeroMQ limits each frame, but would hold a message of endless frames until it ended.
-    resource.setrlimit(resource.RLIMIT_DATA, (memory * 2**20, memory * 2**20))
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (memory * 2**20, memory * 2**20))
     wiring.narrate()
     with Broker(admission, bind, private_network) as broker:
         print(f"listening on {broker.address}", file=sys.stderr)

@@ -1,7 +1,7 @@
 import textwrap
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from pursuit.cli import options
 
@@ -9,7 +9,7 @@ _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red"}
 
 
 def command(
-    agent: Annotated[str, Argument(metavar="AGENT", help=options.AGENT_HELP)],
+    agent: options.Agent,
     scenario: options.ScenarioName = "herding",
     seed: options.Seed = None,
     settings: options.Settings = None,
@@ -22,9 +22,8 @@ def command(
     from pursuit.cli import output
     from pursuit.conformance import check
     from pursuit.containers import DEFAULT_IMAGE, Sandbox
-    from pursuit.scenarios import load_scenario, parse_settings
 
-    loaded = load_scenario(scenario, parse_settings(settings or []))
+    loaded = options.scenario_of(scenario, settings)
     limits = Sandbox(image=image or DEFAULT_IMAGE) if sandbox or image else None
     report = check(agent, loaded, seed, sandbox=limits, member=member)
     if as_json:
@@ -35,5 +34,6 @@ def command(
             advice = textwrap.wrap(finding.advice, 80, initial_indent="To mend: ")
             lines = [output.printable(finding.detail), *advice]
             print(f"{finding.check:12}", textwrap.indent("\n".join(lines), " " * 19).lstrip())
-        print(f"{agent} {'passed' if report.passed else 'failed'}, with seed {report.seed}")
+        verdict = "passed" if report.passed else "failed"
+        print(f"{agent} {verdict} in {scenario}, with seed {report.seed}")
     raise Exit(0 if report.passed else 1)

@@ -1,5 +1,5 @@
 def command() -> None:
     """Compile the rules and all built-in agents now, and print where the code is kept."""
-    from pursuit.containers.compiling import compile_kernels
+    from pursuit.compiling import compile_kernels
 
     print(compile_kernels())

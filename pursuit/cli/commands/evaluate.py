@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from pursuit.cli import options
+from pursuit.cli.exiting import exit_quickly
 
 
 def command(
@@ -22,12 +23,13 @@ def command(
 ) -> None:
     """Score agents over many runs, each meeting the same teams, starts and noise."""
     from pursuit.cli import output
-    from pursuit.scenarios import load_scenario, parse_settings
 
-    loaded = load_scenario(scenario, parse_settings(settings or []))
+    loaded = options.scenario_of(scenario, settings)
 
     from pursuit.evaluation import evaluate
 
+    if transport != "inline":
+        exit_quickly()
     with output.progress_bar("Playing", runs * len(agent)) as progress:
         evaluation = evaluate(
             loaded,

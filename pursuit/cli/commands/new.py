@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 def command(
     file: Annotated[
-        Path, Argument(help="Its ending picks the language: .py, .js, .java or .c.")
+        Path, Argument(metavar="FILE", help="Its ending picks the language: .py, .js, .java or .c.")
     ] = Path("agent.py"),
     zmq: Annotated[bool, Option("--zmq", help="Python with only pyzmq and msgpack.")] = False,
 ) -> None:

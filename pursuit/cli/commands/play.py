@@ -3,10 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
-from pursuit.cli import options, watching
+from pursuit.cli import options
+from pursuit.cli.exiting import exit_quickly
+from pursuit.cli.watching import Audience
 
 
 def command(
+    *,
     scenario: options.ScenarioName = "herding",
     agent: Annotated[str | None, Option(help=f"{options.AGENT_HELP} By default adhoc.")] = None,
     seed: options.Seed = None,
@@ -14,25 +17,22 @@ def command(
     run: Annotated[int, Option(min=0, max=2**31, help="Which of `evaluate`'s runs to play.")] = 0,
     pace: Annotated[float, Option(min=0, max=60, help="Seconds a step, in a terminal.")] = 0.12,
     member: options.Member = False,
-    record: watching.Record = None,
-    watch: watching.Watch = False,
-    watch_at: watching.WatchAt = None,
-    linger: watching.Linger = None,
+    audience: Audience,
     as_json: options.AsJson = False,
 ) -> None:
     """Play one match, with each predator in a process of its own."""
     from pursuit.cli import output
-    from pursuit.scenarios import load_scenario, parse_settings
 
-    loaded = load_scenario(scenario, parse_settings(settings or []))
+    loaded = options.scenario_of(scenario, settings)
 
     from pursuit.evaluation import default_agent, play
     from pursuit.terminal import Commentary
 
+    exit_quickly()
     agent = agent or default_agent(loaded)
     commentary = Commentary(agent, output.console(), pace if sys.stdout.isatty() else None)
     watcher = None if as_json else commentary
-    with watching.audience(loaded, record, watch, watch_at, linger) as sinks:
+    with audience.sinks(loaded) as sinks:
         with commentary:
             evaluation = play(
                 loaded, agent, seed, run=run, member=member, watcher=watcher, sinks=sinks
@@ -41,5 +41,6 @@ def command(
         if as_json:
             output.print_json(evaluation)
         else:
-            score = f"Score: {evaluation.results[0].scores[0]} {loaded.unit}"
+            (result,) = evaluation.results
+            score = f"Score: {result.scores[0]} {loaded.unit}" + ", by forfeit" * result.forfeits
             print(*commentary.summary(), f"{score}. Seed: {evaluation.seed}", sep="\n")

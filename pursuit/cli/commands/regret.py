@@ -8,7 +8,7 @@ from pursuit.cli import options
 def command(
     agent: Annotated[str, Option(help=options.AGENT_HELP)],
     scenario: options.ScenarioName = "classic",
-    runs: Annotated[int, Option(min=2)] = 100,
+    runs: Annotated[int, Option(min=2, help="Runs to play.")] = 100,
     seed: options.Seed = None,
     settings: options.Settings = None,
     workers: options.Workers = 1,
@@ -17,9 +17,8 @@ def command(
     """Score an agent against the exact best response, on a small classic grid."""
     from pursuit.cli import output
     from pursuit.regret import measure_regret
-    from pursuit.scenarios import load_scenario, parse_settings
 
-    loaded = load_scenario(scenario, parse_settings(settings or []))
+    loaded = options.scenario_of(scenario, settings)
     with output.progress_bar("Playing", runs) as progress:
         found = measure_regret(loaded, agent, runs, seed, workers=workers, progress=progress)
     if as_json:

@@ -1,27 +1,24 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from pursuit.cli import options
 
 
 def command(
     results: Annotated[Path, Argument(metavar="DIR", help="A tournament's results folder.")],
-    run_id: Annotated[str, Argument(help="From the report, or the id column of runs.csv.")],
-    record: Annotated[
-        Path | None, Option(metavar="FILE", help="Record it, for `pursuit view`.")
-    ] = None,
+    run_id: Annotated[str, Argument(metavar="RUN_ID", help="From the report, or runs.csv.")],
+    record: options.Record = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Play one run of a tournament again. Exits with 1 if its score is not the stored one."""
-    from pursuit.cli.output import print_json, printable
+    from pursuit.cli.output import print_json, printable, tell
     from pursuit.tournament import replay
 
     again = replay(results, run_id, record)
     for fault in again.faults:
-        print(printable(str(fault)), file=sys.stderr)
+        tell(str(fault))
     if as_json:
         print_json(again)
     else:

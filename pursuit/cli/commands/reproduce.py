@@ -1,4 +1,3 @@
-import sys
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -37,7 +36,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run a paper's experiments again, and set the results beside its own."""
-    from pursuit.cli.output import print_json
+    from pursuit.cli.output import print_json, tell
     from pursuit.evaluation import seed_text
 
     out = out or Path("results", paper)
@@ -49,7 +48,7 @@ def command(
         out,
         seed=seed_text(seed),
         workers=workers,
-        progress=lambda line: print(line, file=sys.stderr),
+        progress=tell,
         **({} if runs is None else {"runs": runs}),
     )
     reproduction.save(out)
@@ -62,17 +61,15 @@ def command(
 
 
 def _print_table(table: "Table") -> None:
-    import rich.table
+    from pursuit.cli.output import print_table
 
-    from pursuit.cli.output import console
-
-    shown = rich.table.Table(box=None, pad_edge=False)
-    for key, value in table.rows[0].items():
-        heading, is_text = key.replace("_", " "), isinstance(value, str)
-        shown.add_column(heading, justify="left" if is_text else "right", overflow="fold")
-    for row in table.rows:
-        shown.add_row(*map(_text, row.values()))
-    console().print(table.title, shown, "", sep="\n")
+    print(table.title)
+    print_table(
+        [key.replace("_", " ") for key in table.rows[0]],
+        (map(_text, row.values()) for row in table.rows),
+        right=[not isinstance(value, str) for value in table.rows[0].values()],
+    )
+    print()
 
 
 def _text(value: object) -> str:

@@ -4,10 +4,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pursuit.cli import options
+from pursuit.cli.exiting import exit_quickly
 
 
 def command(
-    file: Annotated[Path, Argument(help="The tournament, in TOML.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="The tournament, in TOML.")],
     out: Annotated[
         Path, Option(metavar="DIR", help="The results folder. Name it again to resume.")
     ],
@@ -27,6 +28,7 @@ def command(
     from pursuit.tournament import run_tournament
     from pursuit.tournament.reporting.terminal import print_standings, staged_progress
 
+    exit_quickly()
     with staged_progress() as progress:
         results = run_tournament(
             file, out, runs=runs, workers=workers, scheduler=scheduler, progress=progress
