@@ -8,7 +8,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass, replace
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from os.path import abspath, expanduser, isfile
 from pathlib import Path
@@ -20,7 +20,7 @@ from pursuit.protocols.errors import PursuitError, unknown
 
 _SERVE = sys.executable, "-P", "-m", "pursuit.launching.serve"
 ENTRIES = "agent.py", "agent.js", "Agent.java", "run"  # what makes a folder an agent
-_RUNNERS = {
+RUNNERS = {
     ".js": ("node",),
     ".mjs": ("node",),
     ".cjs": ("node",),
@@ -114,28 +114,27 @@ def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
     if name in ("cmd", "zmq") and rest:
         return _command(agent, rest, folder, stdio=name == "cmd")
     file = re.fullmatch(r"(.+\.py)(?::(\w+))?", agent)
-    if file and isfile(path := _located(file[1], folder)):
+    if file and isfile(path := located(file[1], folder)):
         return PythonSpec(agent, str(path), file[2])
     for entry in ENTRIES if agent else ():
-        if isfile(path := _located(agent, folder) / entry):
+        if isfile(path := located(agent, folder) / entry):
             return replace(parse_agent(f"./{entry}", path.parent), label=agent)
-    if isfile(_located(agent, folder)) or " " in agent.strip():
+    if isfile(located(agent, folder)) or " " in agent.strip():
         return _command(agent, agent, folder, stdio=True)
-    if file or "/" in agent or Path(agent).suffix in _RUNNERS:
+    if file or "/" in agent or Path(agent).suffix in RUNNERS:
         raise PursuitError(f"there is no agent file {folder / (file[1] if file else agent)}")
     if re.fullmatch(r"\w+(\.\w+)*(:\w+)?", agent):
-        package = name.partition(".")[0]
-        found = find_spec(package) or PathFinder.find_spec(package, [str(Path.cwd())])
-        if found and (found.origin or package != name):  # a bare folder is no module
+        found = package_of(name)
+        if found and (found.origin or "." in name):  # a bare folder is no module
             return PythonSpec(agent, name, rest or None)
         if spec := _entry_point(agent):
             return spec
     raise unknown("agent", agent, BUILT_INS)
 
 
-def agent_for(game: Game, agent: str | type) -> AgentSpec:
+def agent_for(game: Game, agent: str | type, folder: Path = Path()) -> AgentSpec:
     """`parse_agent`, and an error for a built-in that does not play `game`."""
-    spec = parse_agent(agent)
+    spec = parse_agent(agent, folder)
     if isinstance(spec, BuiltInSpec):
         built_in_class(spec.name, game)
     return spec
@@ -145,22 +144,28 @@ def is_member(spec: AgentSpec) -> bool:
     return isinstance(spec, BuiltInSpec) and BUILT_INS[spec.name].member
 
 
-def _located(word: str, folder: Path) -> Path:
+def package_of(module: str) -> ModuleSpec | None:
+    """Its top package, installed or in the current folder. Nothing is imported."""
+    package = module.partition(".")[0]
+    return find_spec(package) or PathFinder.find_spec(package, [str(Path.cwd())])
+
+
+def located(word: str, folder: Path) -> Path:
     # Links are not followed: a virtual environment's python is one.
     return Path(abspath(folder / expanduser(word)))  # noqa: PTH100, PTH111
 
 
 def _command(label: str, text: str, folder: Path, stdio: bool) -> CommandSpec:
     def is_file(word: str) -> bool:
-        return isfile(_located(word, folder))
+        return isfile(located(word, folder))
 
     try:
         words = [text] if is_file(text) else shlex.split(text) or [text]
     except ValueError as error:
         raise PursuitError(f"cannot read the command {text!r}: {error}") from None
-    argv = [str(_located(word, folder)) if is_file(word) else word for word in words]
+    argv = [str(located(word, folder)) if is_file(word) else word for word in words]
     if is_file(words[0]):
-        argv[:0] = _RUNNERS.get(Path(words[0]).suffix, ())
+        argv[:0] = RUNNERS.get(Path(words[0]).suffix, ())
     if isfile(argv[0]):
         _check_program(argv[0], label)
     return CommandSpec(label, tuple(argv), stdio, str(folder.resolve()))
@@ -168,7 +173,9 @@ def _command(label: str, text: str, folder: Path, stdio: bool) -> CommandSpec:
 
 def _check_program(program: str, label: str) -> None:
     if not shutil.which(program):
-        why = "it is not executable" if isfile(program) else "there is no such file or program"
+        why = "there is no such file or program"
+        if isfile(program):
+            why = "it is not executable. Make it so, or give a whole command, as in 'perl agent.pl'"
         raise PursuitError(f"cannot run {program} for the agent {label!r}: {why}")
 
 

@@ -53,9 +53,9 @@ def _report_for_work(lifeline: Connection, module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what inline agents print is not the command's output
     threading.Thread(target=leave_when_cut, daemon=True).start()
-    atexit.register(gc.freeze)  # or the last collections would walk all of Numba
     atexit.register(dismiss_all)
     import_module(module)
+    gc.freeze()  # or the collections at exit would walk all of Numba
 
 
 @contextmanager

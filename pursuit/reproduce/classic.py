@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from pursuit.protocols.errors import PursuitError
+from pursuit.evaluation import check_runs
 from pursuit.reproduce import Reproduction
 from pursuit.reproduce.classic_paper import leading, table_1, table_2, teaching
 from pursuit.reproduce.classic_scores import ad_hoc_means, team_means
@@ -17,15 +17,14 @@ def reproduce(
     *,
     seed: str,
     runs: int = RUNS,
-    workers: int | None = None,
+    workers: int | None = 1,
     progress: Callable[[str], None] = lambda line: None,
 ) -> Reproduction:
     """`runs` is the episodes of `mcts` for each team on 5x5, and the other samples scale with it.
 
-    The paper plots no results, so nothing is drawn into `out`.
+    The paper plots no results, so nothing is drawn into `out`. None `workers` is one a core.
     """
-    if runs < 2:
-        raise PursuitError(f"a standard error needs at least 2 runs, not {runs}")
+    check_runs(runs, least=2)
     workers = workers or os.cpu_count() or 1
     progress("Playing the intact teams")
     teams = team_means(100 * runs, seed)

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from scipy.stats import ttest_ind_from_stats
 
-from pursuit.protocols.errors import PursuitError
+from pursuit.evaluation import check_runs
 from pursuit.reproduce import Reproduction, Row, Table
 from pursuit.reproduce.herding_figures import draw_captures, draw_times
 from pursuit.reproduce.herding_runs import Curve, play
-
-MAX_RUNS = 1_000_000
 
 
 class Condition(NamedTuple):
@@ -58,12 +56,11 @@ def reproduce(
     *,
     seed: str,
     runs: int = 1000,
-    workers: int | None = None,
+    workers: int | None = 1,
     progress: Callable[[str], None] = lambda line: None,
 ) -> Reproduction:
-    """Play every condition, on all cores by default, and draw Figures 2 to 5 into `out`."""
-    if not 2 <= runs <= MAX_RUNS:
-        raise PursuitError(f"runs must be from 2 to {MAX_RUNS:,} for standard errors, not {runs}")
+    """Play every condition, and draw Figures 2 to 5 into `out`. None `workers` is one a core."""
+    check_runs(runs, least=2)
     seated = [(one.scenario, one.agent) for one in CONDITIONS.values()]
     curves = {}
     for curve, label in zip(play(seated, seed, runs, workers or os.cpu_count() or 1), CONDITIONS):

@@ -23,14 +23,14 @@ def run_tournament(
     out: Path | str,
     *,
     runs: int | None = None,
-    workers: int | None = None,
+    workers: int | None = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """Play the runs of `file` that `out` does not hold yet, and write the standings and report.
 
-    They are played by `workers` processes, or by the Dask cluster whose scheduler is given.
-    `runs` takes the place of the file's.
+    They are played by `workers` processes (None is one a core, up to 8), or by the Dask cluster
+    whose scheduler is given. `runs` takes the place of the file's.
     """
     file, out = Path(file), Path(out)
     tournament = read_tournament(file, {} if runs is None else {"runs": runs})

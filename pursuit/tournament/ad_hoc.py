@@ -27,7 +27,7 @@ def hold(meeting: Meeting) -> tuple[Results, list[Series]]:
         member = bool(meeting.file.member)
         return meeting.series({c.label(name): c.fixture(program, member) for c in cells})
 
-    intact = [series_of(INTACT, MEMBER)] * isinstance(meeting.scenario, TeamScenario)
+    intact = [series_of(INTACT, MEMBER)] if isinstance(meeting.scenario, TeamScenario) else []
     meeting.play("Playing the intact teams", intact)
     if intact and intact[0].problem:
         raise PursuitError(f"a team cannot play: {intact[0].problem}")

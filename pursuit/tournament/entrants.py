@@ -3,27 +3,27 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.machinery import PathFinder
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from pursuit import agents
-from pursuit.agents.catalogue import built_in_class
 from pursuit.containers import Sandbox
 from pursuit.containers.engine import image_id
 from pursuit.launching.specs import (
     ENTRIES,
+    RUNNERS,
     AgentSpec,
+    BuiltInSpec,
     CommandSpec,
     ImageSpec,
     PythonSpec,
-    parse_agent,
+    agent_for,
+    package_of,
 )
 from pursuit.protocols.briefing import Game
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.tournament.file import Entry
-from pursuit.tournament.finding import Found, find, is_built_in
+from pursuit.tournament.finding import Found, find, is_agent, programs_in
 from pursuit.tournament.fixtures import MEMBER, Program
 from pursuit.tournament.snapshots import digest_of, files_under, pack, with_neighbours
 
@@ -56,10 +56,10 @@ class Registrar:
             try:
                 entrants.append(Entrant(one.name, self._program(one, private, sandbox, image)))
             except (PursuitError, OSError, UnicodeError) as error:
-                if isinstance(error, HostFault) or not one.submission:
-                    raise (
-                        error if isinstance(error, PursuitError) else PursuitError(error)
-                    ) from None
+                if isinstance(error, HostFault):
+                    raise
+                if not one.submission:
+                    raise PursuitError(str(error)) from None
                 problem = str(error).replace(f"{self._folder}/", "")
                 entrants.append(Entrant(one.name, Program(one.name), _encodable(problem)))
         return entrants
@@ -69,12 +69,9 @@ class Registrar:
     ) -> Program:
         if found.submission:
             _check_submission(found, bool(sandbox))
-        spec = parse_agent(found.agent, found.start)
-        if is_built_in(found.agent):
-            built_in_class(found.agent.partition(":")[0], self._game)
-            return (
-                MEMBER if found.agent == "member" else Program(found.agent, version=_our_digest())
-            )
+        spec = agent_for(self._game, found.agent, found.start)
+        if isinstance(spec, BuiltInSpec):
+            return MEMBER if spec.label == "member" else Program(spec.label, version=_our_digest())
         # A stranger's file could name a classmate's, so in a sandbox nothing comes along unasked.
         named = found.files if sandbox else with_neighbours(found.files)
         paths = [*named, *found.extras]
@@ -90,8 +87,15 @@ def _check_submission(found: Found, sandboxed: bool) -> None:
     found.agent.encode()  # a file's name may not be text at all
     if sandboxed and path.is_symlink():
         raise PursuitError("a link is not followed into a sandbox: submit the file itself")
-    if found.agent == "." and not any((path / name).is_file() for name in ENTRIES):
-        raise PursuitError(f"its folder has none of {', '.join(ENTRIES)}")
+    if found.agent == "." and not is_agent(found.start):
+        others = ", ".join(programs_in(found.start))
+        remedy = f": rename whichever of {others} is to run" if others else ""
+        raise PursuitError(f"its folder has none of {', '.join(ENTRIES)}{remedy}")
+    if path.is_file() and path.suffix not in RUNNERS and not os.access(path, os.X_OK):
+        raise PursuitError(
+            f"it is not executable, and its name ends in none of {', '.join(RUNNERS)}."
+            " Unpack an archive, and export a notebook as a script"
+        )
 
 
 def _encodable(text: str) -> str:
@@ -116,7 +120,6 @@ def _installed_digest(spec: AgentSpec) -> str:
         return digest_of(map(Path, filter(os.path.isfile, written)))
     if not isinstance(spec, PythonSpec) or spec.source.endswith(".py"):
         return ""
-    package = spec.source.partition(".")[0]
-    found = find_spec(package) or PathFinder.find_spec(package, [str(Path.cwd())])
+    found = package_of(spec.source)
     assert found
     return digest_of(map(Path, found.submodule_search_locations or [str(found.origin)]))

@@ -40,7 +40,7 @@ class Task(Struct, frozen=True, kw_only=True):
 
 class Tournament(Struct, frozen=True, kw_only=True):
     agents: Entries
-    title: str = "Tournament"
+    title: str
     format: Format = "ad-hoc"
     scenario: Text = "herding"
     settings: dict[str, Any] = {}
@@ -80,7 +80,7 @@ _SETTINGS = {key for preset, _ in PRESETS.values() for key in preset.__struct_fi
 
 
 def read_tournament(path: Path, changes: dict[str, Any]) -> Tournament:
-    written = read_toml(path) | changes
+    written = {"title": path.stem} | read_toml(path) | changes
     written |= {key: [written[key]] for key in _LISTS if isinstance(written.get(key), str)}
     try:
         _check_keys(written, Tournament, "key")

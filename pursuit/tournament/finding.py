@@ -5,18 +5,18 @@ import os
 import re
 import shlex
 from collections.abc import Collection, Iterable, Iterator
-from os.path import abspath, exists, expanduser, isdir, isfile, islink, realpath
+from os.path import exists, expanduser, isdir, isfile, islink, realpath
 from pathlib import Path
 from typing import NamedTuple
 
 from pursuit.agents.catalogue import BUILT_INS
-from pursuit.launching.specs import ENTRIES
+from pursuit.launching.specs import ENTRIES, located
 from pursuit.protocols.errors import PursuitError
 from pursuit.tournament.file import Entry
 from pursuit.tournament.snapshots import SOURCES, is_litter
 
 # os.path answers False where pathlib raises: for a command too long to be a file's name.
-# ruff: noqa: PTH100, PTH111, PTH112, PTH113, PTH114, PTH207
+# ruff: noqa: PTH111, PTH112, PTH113, PTH114, PTH207
 
 MOST_ENTRANTS = 1000
 
@@ -60,14 +60,14 @@ def find(listed: Iterable[str | Entry], folder: Path, private: Collection[Path])
 def _expand(entry: Entry, folder: Path, private: Collection[Path]) -> Iterator[Found]:
     text, name = entry.agent, entry.name or entry.agent
     with_class = re.fullmatch(r"(.+\.py)(:\w+)", text)
-    path = _located(with_class[1] if with_class else text, folder)
+    path = located(with_class[1] if with_class else text, folder)
     if is_built_in(text):
         yield Found(name, text, folder)
     elif isfile(path):
         yield Found(
             name, f"./{path.name}{with_class[2] if with_class else ''}", path.parent, (path,)
         )
-    elif isdir(path) and _is_agent(path):
+    elif isdir(path) and is_agent(path):
         if not entry.name:
             _refuse_a_class(text, path)
         yield Found(entry.name or text.rstrip("/"), ".", path, (path,))
@@ -80,7 +80,7 @@ def _expand(entry: Entry, folder: Path, private: Collection[Path]) -> Iterator[F
             label = os.fsencode(match).decode(errors="backslashreplace")
             if entry.name:
                 label = f"{entry.name} {Path(label).name}" if matches[1:] else entry.name
-            yield _submission(label, _located(match, folder))
+            yield _submission(label, located(match, folder))
         if not matches:
             yield _command(name, text, folder)
     else:
@@ -90,10 +90,23 @@ def _expand(entry: Entry, folder: Path, private: Collection[Path]) -> Iterator[F
 def _submission(name: str, path: Path) -> Found:
     if not isdir(path):
         return Found(name, f"./{path.name}", path.parent, (path,), submission=True)
+    start = _unwrapped(path)
     # A student's folder with one program in it leaves no doubt, whatever that is called.
-    programs = [file for suffix in SOURCES for file in path.glob(f"[!.]*{suffix}")]
-    agent = f"./{programs[0].name}" if len(programs) == 1 and not _is_agent(path) else "."
-    return Found(name, agent, path, (path,), submission=True)
+    programs = programs_in(start)
+    agent = f"./{programs[0]}" if len(programs) == 1 and not is_agent(start) else "."
+    return Found(name, agent, start, (path,), submission=True)
+
+
+def _unwrapped(folder: Path) -> Path:
+    """An unpacked archive often leaves the files a folder or two down."""
+    inner = [path for path in folder.glob("*") if isdir(path) and not is_litter(path)]
+    if len(inner) != 1 or islink(inner[0]) or is_agent(folder) or programs_in(folder):
+        return folder
+    return _unwrapped(inner[0])
+
+
+def programs_in(folder: Path) -> list[str]:
+    return sorted(file.name for suffix in SOURCES for file in folder.glob(f"[!.]*{suffix}"))
 
 
 def _command(name: str, text: str, folder: Path) -> Found:
@@ -106,14 +119,10 @@ def _command(name: str, text: str, folder: Path) -> Found:
     except ValueError as error:
         raise PursuitError(f"cannot read the command {text!r}: {error}") from None
     if islink(folder / program):  # such as a virtual environment's python, which cannot move
-        program = str(_located(program, folder))
+        program = str(located(program, folder))
         text = parts[1] + shlex.join([program, *words])
     relative = [word for word in (program, *words) if word[:1] not in "/~"]
-    return Found(name, text, folder, tuple(filter(exists, (_located(w, folder) for w in relative))))
-
-
-def _located(word: str, folder: Path) -> Path:
-    return Path(abspath(folder / expanduser(word)))
+    return Found(name, text, folder, tuple(filter(exists, (located(w, folder) for w in relative))))
 
 
 def _glob(pattern: str, folder: Path) -> list[str]:
@@ -124,10 +133,10 @@ def _glob(pattern: str, folder: Path) -> list[str]:
 def _extras(pattern: str, folder: Path) -> list[Path]:
     if not (matches := _glob(pattern, folder)):
         raise PursuitError(f"nothing in {folder} matches the file {pattern!r}")
-    return [_located(match, folder) for match in matches]
+    return [located(match, folder) for match in matches]
 
 
-def _is_agent(folder: Path) -> bool:
+def is_agent(folder: Path) -> bool:
     return any(isfile(folder / name) for name in ENTRIES)
 
 
@@ -137,7 +146,7 @@ def _refuse_a_class(text: str, folder: Path) -> None:
     source = main.read_bytes()
     for other in sorted(set(folder.iterdir()) - {main}):
         plays = other.suffix in SOURCES and isfile(other) and _PLAYS.search(other.read_bytes())
-        if (plays or _is_agent(other)) and not re.search(_mention(other), source):
+        if (plays or is_agent(other)) and not re.search(_mention(other), source):
             raise PursuitError(
                 f"{text!r} holds {main.name}, which makes it one agent, but also {other.name}:"
                 f" write '{text.rstrip('/')}/*' for many entrants, or give the one a `name`"

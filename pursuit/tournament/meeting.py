@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +13,7 @@ from pursuit.tournament.entrants import Entrant, Registrar
 from pursuit.tournament.file import Entry, Tournament
 from pursuit.tournament.fixtures import Fixture, Label, Series
 from pursuit.tournament.playing.parcels import Progress, play_schedule
-from pursuit.tournament.playing.workers import Workers
+from pursuit.tournament.playing.workers import Errand, Workers
 from pursuit.tournament.results import Pair, Results, Standing
 from pursuit.tournament.store import Store
 from pursuit.world import RULES_VERSION
@@ -67,6 +69,16 @@ class Meeting:
 
     def play(self, stage: str, schedule: list[Series]) -> None:
         self.played += play_schedule(stage, schedule, self.store, self.workers, self.progress)
+
+    def run(self, stage: str, errands: list[Errand]) -> None:
+        finished = count(1)
+
+        def keep(errand: Errand, result: object) -> None:
+            errand.done(result)
+            self.progress(stage, next(finished), len(errands))
+
+        self.progress(stage, 0, len(errands))
+        self.workers.run(errand._replace(done=partial(keep, errand)) for errand in errands)
 
     def results(self, standings: list[Standing], pairs: list[Pair], **more: Any) -> Results:
         return Results(

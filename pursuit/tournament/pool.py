@@ -40,13 +40,11 @@ class Cell:
 
     def fixture(self, entrant: Program = MEMBER, member: bool = False) -> Fixture:
         """`entrant` takes the place of a member that is drawn for each run."""
-        players = range(self.scenario.players)
-        lineup = (
-            self.program if entrant == MEMBER else entrant,
-            *(self.program for _ in players[1:]),
-        )
-        hosts = tuple(players[entrant != MEMBER :]) if self.program != MEMBER else ()
-        members = tuple(sorted({0, *hosts})) if member and entrant != MEMBER else hosts
+        guests = () if entrant == MEMBER else (entrant,)
+        team = range(len(guests), self.scenario.players)
+        hosts = () if self.program == MEMBER else tuple(team)
+        members = (0, *hosts) if member and guests else hosts
+        lineup = *guests, *[self.program] * len(team)
         return Fixture(self.scenario, self.seed, lineup, members, hosts)
 
 
@@ -55,8 +53,9 @@ def draw_up(meeting: Meeting) -> tuple[list[Cell], list[Cell]]:
     cells = [cell for venue in meeting.venues for cell in _cells(meeting, venue)]
     # No two cells share a draw, or an agent could carry a secret from one to the next.
     seeds = [f"{meeting.seed}/{cell.venue.name}/{cell.team}" for cell in cells]
-    cells = [replace(c, seed=s if cells[1:] else meeting.seed) for c, s in zip(cells, seeds)]
-    cells = _piloted(meeting, cells)
+    if len(cells) == 1:
+        seeds = [meeting.seed]  # which gives the runs of `evaluate`
+    cells = _piloted(meeting, [replace(cell, seed=seed) for cell, seed in zip(cells, seeds)])
     kept = [cell for cell in cells if _qualifies(cell)]
     sizes = Counter(cell.venue.name for cell in kept)
     for venue in meeting.venues:
@@ -149,21 +148,18 @@ def _qualifies(cell: Cell) -> bool:
 def best_responses(meeting: Meeting, cells: Sequence[Cell]) -> list[float | None]:
     """The exact best response's mean for each cell, where it is known."""
     store = meeting.store
-    names = {n: _fact_name(c) for n, c in enumerate(cells) if _may_be_solved(meeting, c)}
-    unsolved = [number for number, name in names.items() if store.fact(name) is None]
-    left = len(unsolved)
 
     def keep(name: str, optimum: float | None) -> None:
-        nonlocal left
         store.note(name, json.encode(optimum).decode())
-        meeting.progress(
-            "Solving best responses", len(unsolved) - (left := left - 1), len(unsolved)
-        )
 
-    meeting.workers.run(
-        Errand(_solve, cells[n].fixture(), (), partial(keep, names[n])) for n in unsolved
-    )
-    return [json.decode(store.fact(names.get(n, "")) or "null") for n in range(len(cells))]
+    names = [_fact_name(cell) if _may_be_solved(meeting, cell) else None for cell in cells]
+    errands = [
+        Errand(_solve, cell.fixture(), (), partial(keep, name))
+        for cell, name in zip(cells, names)
+        if name and store.fact(name) is None
+    ]
+    meeting.run("Solving best responses", errands)
+    return [json.decode(store.fact(name) or "null") if name else None for name in names]
 
 
 def _may_be_solved(meeting: Meeting, cell: Cell) -> bool:
@@ -181,15 +177,11 @@ def _fact_name(cell: Cell) -> str:
 
 
 def _solve(fixture: Fixture, *_: object) -> float | None:
-    from pursuit.agents.classic.exact import solve  # many kernels, which herding never needs
-    from pursuit.agents.classic.models import policy_named
+    from pursuit.agents.classic.exact import optimum  # many kernels, which herding never needs
 
     scenario = fixture.scenario
     assert isinstance(scenario, Classic)
-    names = (scenario.team[0].split("+") * 4)[:4]
-    seats = range(4) if scenario.seat is None else [scenario.seat]
     try:
-        policies = list(map(policy_named, names))
-        return sum(solve(scenario.rules, policies, seat).optimum for seat in seats) / len(seats)
+        return optimum(scenario.rules, scenario.team[0], scenario.seat)
     except PursuitError:  # the grid is too large, or the team is no fixed policy
         return None

@@ -63,20 +63,17 @@ def write_replays(meeting: Meeting, results: Results) -> dict[str, int]:
         return {}
     wanted = list(dict.fromkeys(run for one in results.standings for run in _notable(one)))
     missing = [run for run in wanted if not (store.fact(run) and store.page(run).exists())]
-    left = len(missing)
 
     def keep(run_id: str, drawn: tuple[int, bytes]) -> None:
-        nonlocal left
         store.page(run_id).parent.mkdir(exist_ok=True)
         store.page(run_id).write_bytes(drawn[1])
         store.note(run_id, str(drawn[0]))
-        meeting.progress("Recording replays", len(missing) - (left := left - 1), len(missing))
 
     def errand(run_id: str) -> Errand:
         played = store.find(run_id)
         return Errand(_page, played.fixture, (played,), partial(keep, run_id))
 
-    meeting.workers.run(map(errand, missing))
+    meeting.run("Recording replays", list(map(errand, missing)))
     return {run: int(score) for run in wanted if (score := store.fact(run))}
 
 

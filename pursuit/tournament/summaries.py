@@ -60,7 +60,7 @@ def record_of(store: Store, parts: Sequence[Part]) -> Record:
 
 
 def _incidents(store: Store, parts: Iterable[Part]) -> tuple[int, list[Incident]]:
-    """The entrant's own forfeits and faults. A withdrawal belongs to whoever forfeited last."""
+    """The entrant's own forfeits and faults. Withdrawn runs count against each that forfeited."""
     forfeits, counts, examples = 0, Counter[tuple[FaultKind, bool]](), {}
     for series, player in parts:
         to_blame = bool(series.problem)

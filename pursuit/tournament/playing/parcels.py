@@ -28,17 +28,18 @@ def play_schedule(
 ) -> int:
     """Play every run that `store` lacks. Returns how many that was."""
     store.enter(schedule)
-    total, done = sum(series.size for series in schedule), 0
+    queues = [_Queue(series, store) for series in schedule]
+    total = sum(series.size for series in schedule)
 
-    def advance(runs: int) -> None:
-        nonlocal done
-        progress(stage, done := done + runs, total)
+    def tell(left: int) -> None:
+        progress(stage, total - left, total)
 
-    queues = [_Queue(series, store, advance) for series in schedule]
+    tell(sum(queue.left for queue in queues))
     if unfinished := [queue.series for queue in queues if queue.left]:
         workers.start()
         _compile(unfinished)
-        workers.run(_errands(queues, workers))
+        workers.run(_errands(queues, workers, tell))
+        tell(0)
     return sum(queue.played for queue in queues)
 
 
@@ -53,12 +54,15 @@ def _compile(schedule: list[Series]) -> None:
         warm_up(scenario, [parse_agent(program.agent) for program in programs])
 
 
-def _errands(queues: list["_Queue"], workers: Workers) -> Iterator[Errand | None]:
+def _errands(
+    queues: list["_Queue"], workers: Workers, tell: Callable[[int], None]
+) -> Iterator[Errand | None]:
     """A free worker gets the first series that nobody is playing, which is mostly its own last.
 
     So an entrant is launched once, until there are fewer series left than workers.
     """
     while queues := [queue for queue in queues if queue.left or queue.flying]:
+        tell(sum(queue.left + queue.flying for queue in queues))
         if waiting := [queue for queue in queues if queue.left]:
             chosen = min(waiting, key=lambda queue: queue.flying)
             yield chosen.errand(sum(queue.left for queue in waiting), workers.slots)
@@ -74,9 +78,9 @@ class _Queue:
     played beyond a withdrawal.
     """
 
-    def __init__(self, series: Series, store: Store, advance: Callable[[int], None]) -> None:
-        self.series, self._store, self._advance = series, store, advance
-        self.left, self.flying, self.played = series.size, 0, 0
+    def __init__(self, series: Series, store: Store) -> None:
+        self.series, self._store = series, store
+        self.left = self.flying = self.played = 0  # runs
         self._sizes = defaultdict[str, int](lambda: 1)  # by scenario, as their speeds differ
         for index, fixture in enumerate(series.fixtures):
             for run, fault in store.faults(fixture, range(series.runs)):
@@ -94,8 +98,7 @@ class _Queue:
         size = tapered(self._sizes[self.series.labels[index].scenario], left_in_all, workers)
         runs = range(start, stop)[:size]
         self._gaps.append((runs.stop, index, stop))
-        self.left -= len(runs)
-        self.flying += 1
+        self.flying += len(runs)
         self._trim()
         done, refused = partial(self._keep, index, runs), partial(self._give_up, index, runs)
         return Errand(play_parcel, self.series.fixtures[index], (runs, 2 * _SECONDS), done, refused)
@@ -115,24 +118,21 @@ class _Queue:
             self._sizes.clear()
         elif count >= self._sizes[label.scenario] or in_time < count:
             self._sizes[label.scenario] = max(1, min(in_time, count * _GROWTH, _MOST_RUNS))
-        self.played += count
-        self._advance(count)
-        self._take_back(index, runs[count:])
+        self._take_back(index, runs, count)
 
     def _give_up(self, index: int, runs: range, problem: str) -> None:
         self.series.give_up(problem)
-        self._take_back(index, runs)
+        self._take_back(index, runs, 0)
 
-    def _take_back(self, index: int, unplayed: range) -> None:
-        self._gaps.append((unplayed.start, index, unplayed.stop))
-        self.left += len(unplayed)
-        self.flying -= 1
+    def _take_back(self, index: int, runs: range, played: int) -> None:
+        self._gaps.append((runs.start + played, index, runs.stop))
+        self.played += played
+        self.flying -= len(runs)
         self._trim()
 
     def _trim(self) -> None:
-        """Put the gaps in order, without the runs that are withdrawn. Those count as done."""
+        """Put the gaps in order, without the runs that are withdrawn."""
         limit = self.series.limit
         gaps = ((start, index, min(stop, limit(index))) for start, index, stop in self._gaps)
         self._gaps = sorted((start, index, stop) for start, index, stop in gaps if start < stop)
-        before, self.left = self.left, sum(stop - start for start, _, stop in self._gaps)
-        self._advance(before - self.left)
+        self.left = sum(stop - start for start, _, stop in self._gaps)

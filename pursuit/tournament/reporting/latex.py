@@ -2,7 +2,7 @@
 
 import re
 
-from pursuit.tournament.reporting.columns import NOTHING, UNRELIABLE, columns, is_unreliable
+from pursuit.tournament.reporting.columns import NOTHING, UNRELIABLE, Column, columns, is_unreliable
 from pursuit.tournament.results import Results
 
 _ESCAPES = str.maketrans(
@@ -28,20 +28,23 @@ def escaped(text: str) -> str:
 
 def table(results: Results) -> str:
     shown = columns(results)
-    heading, *rows = (
-        " & ".join(map(escaped, row)) + r" \\"
-        for row in zip(*([column.heading, *column.cells] for column in shown))
-    )
+    heading, *rows = (" & ".join(row) + r" \\" for row in zip(*map(_cells, shown)))
     note = rf"\multicolumn{{{len(shown)}}}{{l}}{{\footnotesize {escaped(UNRELIABLE)}}}"
     lines = [
-        r"% Needs \usepackage{booktabs}. Intervals and rank ranges are at 95%.",
+        r"% Needs \usepackage{booktabs,graphicx}. Intervals and rank ranges are at 95%.",
+        r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in shown)}}}",
         r"\toprule",
         heading,
         r"\midrule",
         *rows,
         r"\bottomrule",
-        *[note] * is_unreliable(results),
-        r"\end{tabular}",
+        *([note] if is_unreliable(results) else []),
+        r"\end{tabular}}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _cells(column: Column) -> list[str]:
+    cells = list(map(escaped, [column.heading, *column.cells]))
+    return [re.sub("^-(?=[0-9])", "$-$", cell) for cell in cells] if column.numeric else cells

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 from rich import progress
 from rich.table import Table
@@ -17,14 +18,14 @@ from pursuit.tournament.reporting.columns import (
     is_unreliable,
     number,
 )
-from pursuit.tournament.results import Results
+from pursuit.tournament.results import Record, Results
 
 _LOG_EVERY = 30.0
 
 
 @contextmanager
 def staged_progress() -> Iterator[Progress]:
-    """Where stderr is a log, a line now and then takes the bar's place."""
+    """Where stderr is a log, a line at each stage and now and then takes the bar's place."""
     shown = *progress.Progress.get_default_columns(), progress.MofNCompleteColumn()
     live, logged = sys.stderr.isatty(), time.monotonic()
     bars = progress.Progress(*shown, console=console(stderr=True), transient=True, disable=not live)
@@ -33,7 +34,9 @@ def staged_progress() -> Iterator[Progress]:
     def update(stage: str, done: int, total: int) -> None:
         nonlocal logged
         if stage not in tasks:
-            tasks[stage] = bars.add_task(stage, total=total, completed=done)
+            if done == total:
+                return
+            tasks[stage], logged = bars.add_task(stage, total=total, completed=done), -inf
         bars.update(tasks[stage], completed=done)
         if not live and time.monotonic() > logged + _LOG_EVERY:
             logged = time.monotonic()
@@ -64,5 +67,16 @@ def print_standings(results: Results) -> None:
     for team in results.excluded:
         print(printable(f"Below s_min in {team.scenario}: {team.name} ({number(team.pilot)})."))
     for standing in results.standings:
-        if problem := standing.record.problem:
-            print(printable(f"{standing.agent} could not be launched: {problem}"), file=sys.stderr)
+        for trouble in _troubles(standing.record):
+            print(printable(f"{standing.agent}: {trouble}"), file=sys.stderr)
+
+
+def _troubles(record: Record) -> Iterator[str]:
+    """A line for each. That of a traceback is its last."""
+    if record.problem:
+        yield f"could not be launched: {record.problem}"
+    for incident in record.incidents:
+        fault = incident.example
+        said = (fault.stderr.strip() if fault.kind == "exit" else "") or fault.detail.strip()
+        runs = f"{incident.runs:,} run{'s' * (incident.runs > 1)}"
+        yield f"{fault.kind} in {runs}: " + said.rpartition("\n")[2][:200]

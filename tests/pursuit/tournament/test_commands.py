@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,7 @@ from pursuit import PursuitError
 from pursuit.recording import read_recording
 from pursuit.tournament import replay, run_tournament
 from support.command import pursuit, pursuit_json
-from support.tournament import CHASER, CRASHER, by_name, hold, outputs, rows
+from support.tournament import CHASER, CRASHER, by_name, hold, outputs, rows, write
 
 EXAMPLES = Path(__file__).parents[3] / "examples/tournaments"
 
@@ -26,6 +28,28 @@ def test_the_least_file_writes_its_outputs_and_prints_the_standings(tmp_path):
     assert f"{float(standings[0]['mean']):.2f} ±" in done.stdout
     assert "chatter" not in done.stdout
     assert all((tmp_path / "out" / name).exists() for name in ("results.sqlite", "report.html"))
+
+
+def test_the_terminal_tells_each_stage_and_what_went_wrong_with_whom(tmp_path):
+    files = {"a.py": "import numpyy", "b.py": CRASHER, "c.py": CHASER.replace("return", "_ =")}
+    file = write(tmp_path, files, agents=["*.py"], runs=1)
+
+    done = pursuit("tournament", file, "--out", tmp_path / "out", "--workers", 1)
+
+    assert set(done.stderr.splitlines()) >= {
+        "Playing: 0 of 6",
+        "a.py: exit in 2 runs: ModuleNotFoundError: No module named 'numpyy'",
+        "b.py: crash in 2 runs: RuntimeError: no idea what to do",
+        "c.py: illegal in 2 runs: None is not a move: give 0 to 4",
+    }
+
+
+def test_a_plain_script_can_hold_a_tournament(tmp_path):
+    write(tmp_path, agents=["greedy"])
+    script = "import pursuit\nprint(pursuit.run_tournament('tournament.toml', 'out').played)"
+    (tmp_path / "script.py").write_text(script)
+
+    assert subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path) == b"48\n"
 
 
 def test_any_run_replays_from_a_moved_results_folder_after_the_entrant_has_changed(tmp_path):

@@ -57,6 +57,11 @@ def test_a_folder_in_several_languages_plays_and_broken_submissions_stop_nobody(
         "class/cy/bias.dat": "1",
         "class/di/run": SHELL,
         "class/ed/homework final (2).py": CHASER,
+        "class/flo/hw3/src/agent.py": CHASER,
+        "class/flo/__MACOSX/hw3/agent.py": "",
+        "class/flo/README.md": "",
+        "class/gus/main.py": CHASER,
+        "class/gus/tools.py": "",
         "class/typo.py": "def act(:",
         "class/essay.docx": "",
         "class/empty/notes.txt": "",
@@ -68,12 +73,13 @@ def test_a_folder_in_several_languages_plays_and_broken_submissions_stop_nobody(
     standings = by_name(hold(tmp_path, agents=["class"], runs=3, withdraw_after=2))
 
     forfeits = {Path(name).stem: one.record.forfeits for name, one in standings.items()}
-    sound = dict.fromkeys(["ann", "Zoë Müller", "cy", "di", "ed"], 0)
-    assert forfeits == sound | dict.fromkeys(["typo", "essay", "empty"], 6)
+    sound = dict.fromkeys(["ann", "Zoë Müller", "cy", "di", "ed", "flo"], 0)
+    assert forfeits == sound | dict.fromkeys(["typo", "essay", "empty", "gus"], 6)
     assert standings["class/ann.py"].by_team == standings["class/Zoë Müller.js"].by_team
     assert "SyntaxError" in standings["class/typo.py"].record.incidents[0].example.stderr
     assert "not executable" in standings["class/essay.docx"].record.problem
     assert "none of agent.py" in standings["class/empty"].record.problem
+    assert "whichever of main.py, tools.py" in standings["class/gus"].record.problem
 
 
 def test_a_program_that_could_not_be_launched_is_tried_again_once_it_can_be(tmp_path):

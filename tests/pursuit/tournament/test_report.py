@@ -1,5 +1,7 @@
 import gzip
 import re
+import shutil
+import subprocess
 from base64 import b64decode
 
 import pytest
@@ -90,6 +92,18 @@ def test_names_stay_text_in_the_tables(held):
     table = (out / "standings.tex").read_text()
     assert r"\textbackslash{}input\{/etc/hostname\} 50\% \& \$\_\#\textasciicircum{}" in table
     assert len({line.count(" & ") for line in table.splitlines() if line.endswith(r"\\")}) == 1
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_latex_table_compiles_and_fits_the_page(held, tmp_path):
+    shutil.copy(held[1] / "standings.tex", tmp_path)
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    (tmp_path / "paper.tex").write_text(
+        preamble + r"\begin{document}\input{standings}\end{document}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "paper.tex"]
+
+    assert b"Overfull" not in subprocess.check_output(command, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("name", ["=1", "+1", "-x", "@x", " =1", "\t=1", "007", "3-4", "1e5"])
