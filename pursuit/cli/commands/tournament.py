@@ -25,8 +25,8 @@ def command(
 ) -> None:
     """Rank many agents, and write the standings and a report."""
     from pursuit.cli.output import print_json
+    from pursuit.cli.standings import print_standings, staged_progress
     from pursuit.tournament import run_tournament
-    from pursuit.tournament.reporting.terminal import print_standings, staged_progress
 
     exit_quickly()
     with staged_progress() as progress:

@@ -1,4 +1,4 @@
-"""What the command shows: a bar for each stage, and then the standings."""
+"""What `tournament` shows: a bar for each stage, and then the standings."""
 
 import sys
 import time
@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from math import inf
 
 from rich import progress
-from rich.table import Table
 
-from pursuit.cli.output import console, printable
+from pursuit.cli.output import console, print_table, printable, tell
 from pursuit.tournament.playing.parcels import Progress
 from pursuit.tournament.reporting.columns import (
     UNRELIABLE,
@@ -40,21 +39,16 @@ def staged_progress() -> Iterator[Progress]:
         bars.update(tasks[stage], completed=done)
         if not live and time.monotonic() > logged + _LOG_EVERY:
             logged = time.monotonic()
-            print(f"{stage}: {done:,} of {total:,}", file=sys.stderr)
+            tell(f"{stage}: {done:,} of {total:,}")
 
     with bars:
         yield update
 
 
 def print_standings(results: Results) -> None:
-    table, shown = Table(box=None, pad_edge=False), columns(results)
-    for column in shown:
-        table.add_column(
-            column.heading, justify="right" if column.numeric else "left", overflow="fold"
-        )
-    for row in zip(*(column.cells for column in shown)):
-        table.add_row(*map(printable, row))
-    console().print(table)
+    shown = columns(results)
+    rows = (map(printable, row) for row in zip(*(column.cells for column in shown)))
+    print_table([column.heading for column in shown], rows, [column.numeric for column in shown])
     better = "Higher" if results.higher_is_better else "Lower"
     notes = [f"{better} is better. Intervals and rank ranges are at 95%."]
     if results.intact:
@@ -68,7 +62,7 @@ def print_standings(results: Results) -> None:
         print(printable(f"Below s_min in {team.scenario}: {team.name} ({number(team.pilot)})."))
     for standing in results.standings:
         for trouble in _troubles(standing.record):
-            print(printable(f"{standing.agent}: {trouble}"), file=sys.stderr)
+            tell(f"{standing.agent}: {trouble}")
 
 
 def _troubles(record: Record) -> Iterator[str]:
