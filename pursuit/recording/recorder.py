@@ -1,8 +1,7 @@
 """A watcher that writes one run down as it is played."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from io import BytesIO
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import structs
@@ -11,8 +10,7 @@ from pursuit.agents.catalogue import BUILT_INS
 from pursuit.protocols.errors import PursuitError
 from pursuit.recording.beliefs import fitted
 from pursuit.recording.entries import FORMAT, SEATS, End, Header, Mishap, Setup, Turn, packed
-from pursuit.recording.reader import Recording, read_stream
-from pursuit.recording.sinks import MemorySink, Sink
+from pursuit.recording.sinks import Sink
 from pursuit.scenarios import settings_of
 from pursuit.world import RULES_VERSION
 from pursuit.world.draw import Draw, draw
@@ -31,20 +29,6 @@ def recordable(scenario: Scenario) -> TeamScenario:
             "moves on a board. `pursuit play` prints every round of it."
         )
     return scenario
-
-
-def record(
-    scenario: Scenario,
-    seed: str,
-    run: int,
-    agents: Sequence[str],
-    play: Callable[[Watcher], Outcome],
-) -> Recording:
-    """The recording of a run that `play` plays with the watcher it is given."""
-    memory = MemorySink()
-    recorder = Recorder(scenario, seed, run, agents, [memory])
-    recorder.finish(play(recorder))
-    return read_stream(BytesIO(b"".join(memory.entries)))
 
 
 class Recorder:

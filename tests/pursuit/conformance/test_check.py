@@ -1,11 +1,10 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from pursuit import load_scenario
 from pursuit.conformance import check
+from support.command import pursuit
 
 QUICK = load_scenario("herding", {"steps": 20, "deadline": 10})
 HASTY = load_scenario(QUICK, {"deadline": 0.1, "grace": 0.3})
@@ -103,6 +102,6 @@ def test_an_agent_near_its_deadline_gets_a_warning(tmp_path):
 def test_the_command_gives_its_verdict_as_its_status(tmp_path, act, status):
     arguments = ["check", agent_that(tmp_path, act), "classic", "--set=steps=5", "--json"]
 
-    done = subprocess.run([sys.executable, "-m", "pursuit", *arguments], capture_output=True)
+    done = pursuit(*arguments)
 
     assert (done.returncode, json.loads(done.stdout)["passed"]) == (status, not status)

@@ -1,22 +1,25 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
-from pursuit import Move, PursuitError, load_scenario
+from pursuit import Move, PursuitError, evaluate, load_scenario
 from pursuit.launching.arena import Arena, lineup_for
 from pursuit.launching.specs import parse_agent
 from pursuit.recording import read_recording
-from pursuit.recording.recorder import record
+from pursuit.recording.recorder import Recorder
 from pursuit.recording.sinks import FileSink
+from support.command import pursuit
 from support.recordings import believer, play_into, recorded
 
 
-def pursuit(*arguments):
-    command = [sys.executable, "-m", "pursuit", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+def record(path, scenario, run, *batches):
+    """The recording of `run`, by a recorder that watches each of `batches` being played."""
+    recorder = Recorder(scenario, "dev", run, ["member"], [FileSink(path)])
+    with Arena(lineup_for(scenario, parse_agent("member"))) as arena:
+        outcomes = [arena.play(scenario, "dev", np.array(runs), recorder) for runs in batches]
+    recorder.finish(outcomes[-1])
+    return read_recording(path)
 
 
 @pytest.fixture
@@ -54,28 +57,15 @@ def test_sight_is_what_the_agent_was_shown(path):
     assert len(set(shown)) == 2
 
 
-def test_a_run_is_the_same_alone_and_in_a_batch():
-    scenario = load_scenario("classic")
-    with Arena(lineup_for(scenario, parse_agent("greedy"))) as arena:
-        alone, batched = (
-            record(
-                scenario, "dev", 5, ["greedy"], lambda w, r=runs: arena.play(scenario, "dev", r, w)
-            )
-            for runs in (np.array([5]), np.arange(20))
-        )
+def test_a_run_is_the_same_alone_and_in_a_batch(path):
+    alone, batched = (record(path, load_scenario("classic"), 5, runs) for runs in ([5], range(20)))
 
     assert alone == batched
     assert alone.score == len(alone.turns) > 0
 
 
-def test_a_run_that_is_played_again_is_recorded_once():
-    scenario = load_scenario("herding", {"steps": 5})
-    with Arena(lineup_for(scenario, parse_agent("member"))) as arena:
-
-        def twice(watcher):
-            return [arena.play(scenario, "dev", np.array([0]), watcher) for _ in range(2)][1]
-
-        assert len(record(scenario, "dev", 0, ["member"], twice).turns) == 5
+def test_a_run_that_is_played_again_is_recorded_once(path):
+    assert len(record(path, load_scenario("herding", {"steps": 5}), 0, [0], [0]).turns) == 5
 
 
 def test_a_change_of_secret_is_recorded_at_its_step(path):
@@ -139,17 +129,10 @@ def test_a_forfeit_before_the_first_step_is_recorded(path):
     assert recording.faults[-1].forfeit and "no thanks" in recording.faults[-1].detail
 
 
-def test_a_classic_run_that_starts_captured_is_recorded():
+def test_a_classic_run_that_starts_captured_is_recorded(path):
     scenario = load_scenario("classic", {"size": 3})
-    with Arena(lineup_for(scenario, parse_agent("greedy"))) as arena:
-        run = int(arena.play(scenario, "dev", np.arange(1000)).scores.argmin())
-        recording = record(
-            scenario,
-            "dev",
-            run,
-            ["greedy"],
-            lambda w: arena.play(scenario, "dev", np.array([run]), w),
-        )
+    run = evaluate(scenario, "member", 1000, "dev").results[0].scores.index(0)
+    recording = record(path, scenario, run, [run])
     *predators, prey = map(recording.grid.cell, recording.header.start)
 
     assert (recording.score, recording.turns, recording.header.starts_captured) == (0, [], True)
