@@ -27,7 +27,8 @@ class Starter(NamedTuple):
 def write_starter(path: Path, zmq: bool = False) -> Starter:
     """Write a new agent in the language of `path`'s ending. With `zmq`, Python without our SDK."""
     if path.suffix not in _BY_ENDING:
-        raise unknown("file ending", path.suffix, _BY_ENDING)
+        mistake = unknown("file ending", path.suffix, _BY_ENDING)
+        raise PursuitError(f"{mistake} For any other language, see docs/protocol.md.")
     if zmq and path.suffix not in (".py", ".c"):
         raise PursuitError("the starters that speak ZeroMQ are in Python (.py) and C (.c)")
     name = "agent_zmq.py" if zmq and path.suffix == ".py" else _BY_ENDING[path.suffix]

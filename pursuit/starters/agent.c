@@ -30,14 +30,16 @@ static Head head(Value value) {
     return (Head){number, 0, tag < 0xc0 || tag >= 0xd9 ? number : 0, value};
 }
 
-static Value item(Value value, long index) {
-    for (value = head(value).body; index > 0; index--) {
+static Value skip(Value value, long count) {
+    for (; count > 0; count--) {
         Head skipped = head(value);
-        index += skipped.holds;
+        count += skipped.holds;
         value = skipped.body + skipped.text;
     }
     return value;
 }
+
+static Value item(Value array, long index) { return skip(head(array).body, index); }
 
 static int is(Value value, const char *text) {
     Head found = head(value);
@@ -46,8 +48,9 @@ static int is(Value value, const char *text) {
 
 static Value field(Value map, const char *key) {
     static const unsigned char nil = NIL;
-    for (long i = 0; i < head(map).holds; i += 2)
-        if (is(item(map, i), key)) return item(map, i + 1);
+    Value pair = head(map).body;
+    for (long left = head(map).number; left > 0; left--, pair = skip(pair, 2))
+        if (is(pair, key)) return skip(pair, 1);
     return &nil;
 }
 
@@ -79,9 +82,10 @@ static int cheapest(const int *costs, int count) {
 
 static int act(Value seen) {
     grid = cell_of(field(seen, "grid"));
+    Value predators = field(seen, "predators");
     int seat = head(field(seen, "seat")).number, in_sight = *field(seen, "prey") != NIL, costs[5];
-    Cell me = cell_of(item(field(seen, "predators"), seat)), prey = me, goal = me, team[3];
-    for (int i = 0; i < 3; i++) team[i] = cell_of(item(field(seen, "predators"), i + (i >= seat)));
+    Cell me = cell_of(item(predators, seat)), prey = me, goal = me, team[3];
+    for (int i = 0; i < 3; i++) team[i] = cell_of(item(predators, i + (i >= seat)));
 
     if (in_sight) {
         prey = cell_of(field(seen, "prey"));
@@ -106,21 +110,29 @@ static int act(Value seen) {
 
 /* ---- The conversation. \x8N starts a map of N pairs, and \xaN a text of N bytes. */
 
+/* Up to BATCH runs are played at once: keep any state by each observation's `match`. */
+enum { BATCH = 64 };
 static void *broker;
 
 static void hello(const char *token) {
     char frame[300];
-    int size = snprintf(frame, sizeof frame, "\x83\xa4type\xa5hello\xa8protocol\x01\xa5token\xd9%c%s",
-                        (int)strlen(token), token);
+    int size = snprintf(frame, sizeof frame,
+                        "\x84\xa4type\xa5hello\xa8protocol\x01\xa5" "batch\xcd%c%c\xa5token\xd9%c%s",
+                        BATCH >> 8, BATCH & 255, (int)strlen(token), token);
     zmq_send(broker, frame, size, ZMQ_DONTWAIT);
 }
 
-/* Without a `batch` in hello there is one run at a time, so one answer. `start` ignores it. */
-static void reply(Value request, int answer) {
-    char frame[40];
+/* One move for each of the request's observations, of which `start` has none. */
+static void reply(Value request) {
+    char frame[40 + BATCH];
     long id = head(field(request, "id")).number;
-    int size = snprintf(frame, sizeof frame, "\x83\xa4type\xa5reply\xa2id\xce%c%c%c%c\xa7" "answers\x91%c",
-                        (char)(id >> 24), (char)(id >> 16), (char)(id >> 8), (char)id, answer);
+    Head observations = head(field(request, "observations"));
+    int size = sprintf(frame, "\x83\xa4type\xa5reply\xa2id\xce%c%c%c%c\xa7" "answers\xdc%c%c",
+                       (char)(id >> 24), (char)(id >> 16), (char)(id >> 8), (char)id,
+                       (char)(observations.holds >> 8), (char)observations.holds);
+    Value seen = observations.body;
+    for (int i = 0; i < min(observations.holds, BATCH); i++, seen = skip(seen, 1))
+        frame[size++] = act(seen);
     zmq_send(broker, frame, size, ZMQ_DONTWAIT);
 }
 
@@ -128,14 +140,21 @@ static const char *setting(const char *name, const char *otherwise) {
     return getenv(name) ? getenv(name) : otherwise;
 }
 
+static void encrypt_with(int option, const char *key) {
+    if (key) zmq_setsockopt(broker, option, key, strlen(key));
+}
+
 int main(void) {
-    char token[200];
+    char token[201];
     FILE *file = fopen(setting("PURSUIT_TOKEN_FILE", ""), "r");
-    if (!file || fscanf(file, "%199s", token) != 1) snprintf(token, sizeof token, "%s", setting("PURSUIT_TOKEN", ""));
+    if (!file || fscanf(file, "%200s", token) != 1) snprintf(token, sizeof token, "%s", setting("PURSUIT_TOKEN", ""));
 
     int second = 1000;
     broker = zmq_socket(zmq_ctx_new(), ZMQ_DEALER);
     zmq_setsockopt(broker, ZMQ_RCVTIMEO, &second, sizeof second);
+    encrypt_with(ZMQ_CURVE_SERVERKEY, getenv("PURSUIT_BROKER_KEY"));
+    encrypt_with(ZMQ_CURVE_PUBLICKEY, getenv("PURSUIT_PUBLIC_KEY"));
+    encrypt_with(ZMQ_CURVE_SECRETKEY, getenv("PURSUIT_SECRET_KEY"));
     zmq_connect(broker, setting("PURSUIT_CONNECT", "tcp://127.0.0.1:5555"));
     hello(token);
 
@@ -145,8 +164,8 @@ int main(void) {
         while (zmq_msg_recv(&frame, broker, 0) > 0) {
             Value message = zmq_msg_data(&frame), type = field(message, "type");
             silence = 0;
-            if (is(type, "start")) reply(message, 0); /* a new run begins */
-            if (is(type, "act")) reply(message, act(item(field(message, "observations"), 0)));
+            if (is(type, "start")) reply(message); /* new runs begin: forget the old ones */
+            if (is(type, "act")) reply(message);
             if (is(type, "bye")) return 0;
             if (is(field(message, "code"), "unknown")) hello(token); /* the broker has restarted */
             if (*field(message, "fatal") == TRUE) {

@@ -46,6 +46,10 @@ def main() -> None:
     hello = {"type": "hello", "protocol": 1, "token": token, "batch": 64}
     socket = zmq.Context().socket(zmq.DEALER)
     socket.linger = 0
+    if "PURSUIT_BROKER_KEY" in os.environ:
+        socket.curve_serverkey = os.environ["PURSUIT_BROKER_KEY"].encode()
+        socket.curve_publickey = os.environ["PURSUIT_PUBLIC_KEY"].encode()
+        socket.curve_secretkey = os.environ["PURSUIT_SECRET_KEY"].encode()
     socket.connect(os.environ["PURSUIT_CONNECT"])
 
     def send(message: dict[str, Any]) -> None:

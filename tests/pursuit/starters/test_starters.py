@@ -1,14 +1,16 @@
 import os
 import socket
 import subprocess
-import sys
 from functools import cache
 
 import pytest
 
 from pursuit import PursuitError, evaluate, load_scenario
+from pursuit.broker.keys import write_keys
 from pursuit.starters import write_starter
+from support.command import pursuit
 from support.containers import ROOT, need
+from support.wire import PATIENT, line_with, started
 
 # Wide enough for two-byte numbers, and long enough for two-byte request ids.
 GAMES = {
@@ -63,21 +65,27 @@ def test_with_no_broker_a_zeromq_starter_says_so_and_exits(name, tmp_path):
     assert (done.returncode, done.stderr) == (1, "no answer from the broker\n")
 
 
-@pytest.mark.parametrize("name", TOOLS)
-def test_each_example_is_its_starter(name, tmp_path):
-    write_starter(tmp_path / name, zmq="zmq" in name)
+@pytest.mark.parametrize("name", ["agent_zmq.py", "agent.c"])
+def test_a_zeromq_starter_can_join_an_encrypted_world(name, tmp_path):
+    agent = ready(name, tmp_path)
+    write_keys(tmp_path)
+    listening = "--bind=tcp://127.0.0.1:*", "--key", tmp_path / "broker.key"
+    with started("world", "--set=steps=5", "--set=deadline=60", *listening) as world:
+        address = line_with("pursuit agent", world).split()[4]
+        done = pursuit("agent", agent, "--connect", address, "--key", tmp_path / "player0.key")
 
-    assert (tmp_path / name).read_bytes() == (ROOT / "examples/agents" / name).read_bytes()
+        assert (done.returncode, world.wait(PATIENT)) == (0, 0), done.stderr
+
+
+@pytest.mark.parametrize("name", TOOLS)
+def test_each_example_is_a_link_to_its_starter(name):
+    assert (ROOT / "examples/agents" / name).samefile(ROOT / "pursuit/starters" / name)
 
 
 def test_new_names_the_next_step_and_never_overwrites(tmp_path):
-    def new():
-        command = [sys.executable, "-m", "pursuit", "new"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    assert "pursuit check agent.py" in new().stdout
+    assert "pursuit check agent.py" in pursuit("new", cwd=tmp_path).stdout
     (tmp_path / "agent.py").write_text("a week's work")
-    assert new().returncode == 2
+    assert pursuit("new", cwd=tmp_path).returncode == 2
     assert (tmp_path / "agent.py").read_text() == "a week's work"
 
 
