@@ -24,6 +24,11 @@ RESULTS, PROJECT = Path("/results"), Path("/project")
 USER = 10001
 PATIENCE = 60
 MISTAKE = 2
+FAILURES = {
+    MISTAKE: "a setting is wrong, or a predator never came",
+    3: "a predator forfeited",
+    4: "the host had a fault",
+}
 
 
 def broker() -> None:
@@ -67,6 +72,9 @@ def world() -> None:
     status = write(out, ["world", *arguments, *sys.argv[2:]], leaving)
     if status == MISTAKE:
         dismiss(token)
+    if status:  # a plain `docker compose up` returns 0 all the same
+        cause = FAILURES.get(status, "the world did not finish")
+        print(f"*** THE MATCH FAILED with status {status}: {cause}. ***", file=sys.stderr)
     sys.exit(status)
 
 

@@ -1,39 +1,31 @@
-"""The docs are run. A block marked `file=NAME` is saved first; one marked `skip` is left out."""
+"""The docs are run. Blocks marked `docker` run with the container tests, and `skip` ones never."""
 
-import os
 import re
+import shlex
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"^```(\w*) ?(.*)\n((?s:.*?))^```$", page.read_text(), re.MULTILINE)
+from pursuit.cli import app
+from support.docs import PAGES, ROOT, blocks, pages_with, run_blocks
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if any(block[:2] == ("sh", "") for block in blocks(page))],
-    ids=lambda page: page.name,
-)
+@pytest.mark.parametrize("page", pages_with(""), ids=lambda page: page.name)
 def test_a_pages_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    variables = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    for language, mark, text in blocks(page):
-        if mark.startswith("file="):
-            (tmp_path / mark.removeprefix("file=")).write_text(text)
-        elif (language, mark) == ("sh", ""):
-            done = subprocess.run(
-                ["bash", "-ec", text], cwd=tmp_path, env=variables, capture_output=True, text=True
-            )
-            assert done.returncode == 0, f"{text}\n{done.stderr}"
+
+    run_blocks(page.read_text(), "", tmp_path)
+
+
+@pytest.mark.parametrize("page", pages_with("skip"), ids=lambda page: page.name)
+def test_commands_that_are_not_run_are_at_least_understood(page):
+    commands = get_command(app).commands
+    skipped = "".join(code for _, mark, code in blocks(page.read_text()) if mark == "skip")
+    for line in re.findall(r"^pursuit (.*)", skipped.replace("\\\n", ""), re.MULTILINE):
+        name, *arguments = shlex.split(line, comments=True)
+        commands[name].make_context(name, arguments)  # raises on an unknown option or a bad value
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

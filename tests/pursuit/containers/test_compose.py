@@ -15,6 +15,7 @@ import pytest
 from pursuit import evaluate, load_scenario
 from pursuit.starters import write_starter
 from support.containers import ROOT, docker, eventually, need, pursuit_image  # noqa: F401
+from support.docs import pages_with, run_blocks
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]  # the first test builds the image
 PREDATORS = "newcomer", "teammate1", "teammate2", "teammate3"
@@ -80,16 +81,22 @@ def project(pursuit_image, tmp_path):  # noqa: F811
 
 
 @pytest.fixture
-def at_step_5(project, tmp_path):
-    """A match under way, whose newcomer is a user's own image."""
+def waiter(project, tmp_path):
+    """The newcomer is a user's own image."""
     (context := tmp_path / "waiter").mkdir()
     (context / "waiter.py").write_text(WAITER)
     recipe = 'FROM adhoc-pursuit\nCOPY waiter.py .\nCMD ["pursuit", "agent", "waiter.py"]\n'
     (context / "Dockerfile").write_text(recipe)
     docker("build", "--tag", "pursuit-test-waiter", context)
+    project.settings["PURSUIT_IMAGE"] = "pursuit-test-waiter"
+
+
+@pytest.fixture
+def at_step_5(project, waiter):
+    """Launches a match, and returns the newcomer's container once it waits."""
 
     def launch(settings=PATIENT):
-        project.settings |= {"PURSUIT_IMAGE": "pursuit-test-waiter", "PURSUIT_SET": settings}
+        project.settings["PURSUIT_SET"] = settings
         project.compose("up", "--detach").check_returncode()
         eventually(lambda: "at step 5" in project.logs("newcomer"))
         return project.container("newcomer")
@@ -144,7 +151,33 @@ def test_a_misspelt_scenario_ends_every_container_and_says_why(project):
     done = project.compose("up")
 
     assert "Did you mean 'herding'?" in done.stdout + done.stderr
+    assert "THE MATCH FAILED with status 2" in done.stdout + done.stderr
     assert project.statuses("world", "broker") == [2, 0]
+
+
+@pytest.mark.parametrize(
+    "mistake", [{"PURSUIT_SCENARIO": "herdng"}, {"PURSUIT_AGENT": "absent.py"}], ids=str
+)
+def test_the_documented_command_fails_if_the_match_cannot_start(project, mistake):
+    project.settings |= mistake
+
+    assert project.compose("up", "--abort-on-container-failure").returncode == 2
+
+
+def test_the_documented_command_fails_if_a_predator_forfeits(project, waiter):
+    project.settings["PURSUIT_SET"] = "deadline=2 startup=120"
+
+    assert project.compose("up", "--abort-on-container-failure").returncode == 3
+    assert "THE MATCH FAILED with status 3" in project.logs("world")
+
+
+@pytest.mark.parametrize("page", pages_with("docker"), ids=lambda page: page.name)
+def test_a_pages_commands_run(project, page):
+    text = page.read_text().replace("my-agent", project.folder.name)
+
+    run_blocks(text, "docker", project.folder, project.settings)
+
+    assert list(project.folder.glob("results/*/results.json"))
 
 
 def test_the_containers_can_start_in_the_opposite_order(project):
