@@ -1,5 +1,6 @@
 """The one way to compile a function, and the cache that keeps the machine code."""
 
+import fcntl
 import hashlib
 import os
 import re
@@ -85,7 +86,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def save_overload(self, signature: object, result: object) -> None:
         with suppress(OSError):  # in a read-only folder, the code lasts as long as the process
-            super().save_overload(signature, result)
+            folder = Path(self.cache_path)
+            folder.mkdir(parents=True, exist_ok=True)
+            # Numba numbers a function's files, so two processes that saved different signatures at
+            # once could leave one's code under the other's name.
+            with (folder / "lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                super().save_overload(signature, result)
 
 
 class _Locator(InTreeCacheLocator):  # type: ignore[misc]
