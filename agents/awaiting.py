@@ -95,7 +95,7 @@ async def _respond(crew: Individuals, message: News) -> Reply | Failed | None:
             case Start():
                 crew.create(message.briefings)
                 await _each(crew, "start", message.briefings)
-                return Reply(message.id)
+                return Reply(message.id, batch=crew.batch)
             case Finish():
                 await _each(crew, "finish", message.observations)
                 return None

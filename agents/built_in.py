@@ -71,7 +71,7 @@ class Batched:
     """A built-in agent as a `Crew`: lists of observations become arrays again."""
 
     batch = MAX_BATCH  # the launcher knows the game, and caps it by `Recipe.batch`
-    speaks = True
+    speaks, finishes = True, False
 
     def __init__(self, recipe: Recipe) -> None:
         self.name, self._recipe = recipe.name, recipe

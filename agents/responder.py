@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import msgspec
 
+from pursuit.agents.footprint import Footprint
 from pursuit.agents.loading import users_traceback
 from pursuit.broker.client import News, Respond
 from pursuit.protocols.briefing import Briefing
@@ -39,8 +40,11 @@ class Crew(Protocol):
     """Whatever plays one player's matches: an object for each, or one agent for them all."""
 
     name: str
-    batch: int
     speaks: bool
+    finishes: bool
+
+    @property
+    def batch(self) -> int: ...
 
     def start(self, briefings: list[Briefing]) -> None: ...
 
@@ -56,7 +60,8 @@ class Crew(Protocol):
 
 
 def hello_of(crew: Crew) -> Hello:
-    return Hello(VERSION, name=crew.name[:200], batch=crew.batch, speaks=crew.speaks)
+    name = crew.name[:200]
+    return Hello(VERSION, name=name, batch=crew.batch, speaks=crew.speaks, finishes=crew.finishes)
 
 
 def responder(crew: Crew) -> Respond:
@@ -83,7 +88,7 @@ def respond(crew: Crew, message: News) -> Reply | Failed | None:
                 return Reply(message.id, crew.choose(message.histories))
             case Start():
                 crew.start(message.briefings)
-                return Reply(message.id)
+                return Reply(message.id, batch=crew.batch)
             case Finish():
                 crew.finish(message.observations)
             case Error():
@@ -116,14 +121,22 @@ class Individuals:
     def __init__(self, agent_class: Callable[[], Any]) -> None:
         self.name = agent_class.__name__
         batch = getattr(agent_class, "batch", None)
-        self.batch = batch if type(batch) is int and batch > 0 else 64
-        self.speaks = hasattr(agent_class, "speak")
+        self._fixed_batch = batch if type(batch) is int and batch > 0 else None
+        self._footprint = Footprint()
+        self.speaks, self.finishes = hasattr(agent_class, "speak"), hasattr(agent_class, "finish")
         methods = (getattr(agent_class, name, None) for name in _METHODS)
         self.awaits = any(map(inspect.iscoroutinefunction, methods))
         self.agents: dict[int, Any] = {}
         self._class = agent_class
 
+    @property
+    def batch(self) -> int:
+        return self._fixed_batch or self._footprint.room
+
     def create(self, briefings: list[Briefing]) -> None:
+        if self.agents and not self._fixed_batch:
+            self._footprint.weigh(len(self.agents))
+        self.agents = {}  # or two batches would be in memory at once
         self.agents = {briefing.match: self._class() for briefing in briefings}
 
     def start(self, briefings: list[Briefing]) -> None:
@@ -147,7 +160,7 @@ class Individuals:
         return as_beliefs([self.agents[seen.match].belief() for seen in observations])
 
     def finish(self, observations: list[Observation]) -> None:
-        if hasattr(self._class, "finish"):
+        if self.finishes:
             for seen in observations:
                 if seen.match in self.agents:
                     self.agents[seen.match].finish(seen)

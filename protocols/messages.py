@@ -16,6 +16,7 @@ RATE = 200
 """Messages a second that an agent may send unasked, and the largest burst of them."""
 
 Id = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Batch = Annotated[int, Meta(ge=1)]
 PER_MATCH = Meta(max_length=MAX_BATCH)
 
 
@@ -27,15 +28,17 @@ class Hello(Message, frozen=True):
     """Claims the place that `token` stands for.
 
     `batch` is how many matches the agent takes at once. One that is only reconnecting gives the id
-    of the `last` request that it handled, and so keeps its matches' state.
+    of the `last` request that it handled, and so keeps its matches' state. One that has no use for
+    `finish` sets `finishes` to false.
     """
 
     protocol: int
     token: Annotated[str, Meta(max_length=200)] | None = None
     name: Annotated[str, Meta(max_length=200)] | None = None
-    batch: Annotated[int, Meta(ge=1)] | None = None
+    batch: Batch | None = None
     speaks: bool | None = None
     last: Id | None = None
+    finishes: bool | None = None
 
 
 class Welcome(Message, frozen=True):
@@ -110,11 +113,15 @@ Answer = int | float | str | bool | None
 
 
 class Reply(Message, frozen=True, omit_defaults=True):
-    """Echoes a request's id, with one answer per match: a symbol, a move or a pick."""
+    """Echoes a request's id, with one answer per match: a symbol, a move or a pick.
+
+    In a reply to `start`, `batch` replaces that of `hello`.
+    """
 
     id: Id
     answers: Annotated[list[Answer], PER_MATCH] | None = None
     beliefs: Annotated[list[Belief | None], PER_MATCH] | None = None
+    batch: Batch | None = None
 
 
 class Failed(Message, frozen=True):

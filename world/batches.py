@@ -1,9 +1,14 @@
-"""Briefings and observations for many matches at once, and their forms on the wire."""
+"""Briefings and observations for many matches at once, and their forms on the wire.
 
-from collections.abc import Callable, Iterable, Sequence
+The conversions run for every message. With one match in it, each call to NumPy counts.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import repeat
+from itertools import count, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +21,8 @@ from pursuit.protocols.repeated import Terms
 from pursuit.world.board import NOWHERE
 from pursuit.world.chance import Keys
 from pursuit.world.compiled import Ints
+
+_TYPES = {"q": np.dtype(np.int64), "Q": np.dtype(np.uint64)}
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Briefings:
     def listed(self) -> list[Briefing]:
         teams: Iterable[tuple[str, ...] | None] = repeat(None)
         if self.teams is not None:
-            teams = map(tuple, np.array(self.team_names, object)[self.teams].tolist())
+            teams = [itemgetter(*team)(self.team_names) for team in self.teams.tolist()]
         rows = zip(self.seats.tolist(), self.keys.tolist(), teams)
         return [
             Briefing(
@@ -52,14 +59,16 @@ class Briefings:
 
     @classmethod
     def of(cls, listed: Sequence[Briefing]) -> Self:
-        teams = [name for one in listed for name in one.team or ()]
-        names = tuple(dict.fromkeys(teams))
+        numbers: dict[str, int] = {}
+        teams = [
+            numbers.setdefault(name, len(numbers)) for one in listed for name in one.team or ()
+        ]
         return cls(
             rules=listed[0].rules,
-            seats=np.array([one.seat for one in listed]),
-            keys=np.array([int(one.seed) for one in listed], np.uint64),
-            teams=np.array([*map(names.index, teams)]).reshape(len(listed), -1) if teams else None,
-            team_names=names,
+            seats=_packed([one.seat for one in listed], len(listed)),
+            keys=_packed([int(one.seed) for one in listed], len(listed), code="Q"),
+            teams=_packed(teams, len(listed), len(teams) // len(listed)) if teams else None,
+            team_names=tuple(numbers),
             secrets=[one.secret for one in listed if one.secret] or None,
             candidates=[one.candidates for one in listed if one.candidates] or None,
             terms=listed[0].terms,
@@ -78,55 +87,68 @@ class Views(NamedTuple):
     heard: Ints  # [row, seat]; no columns before the speaking is over, or without messages
     before_reset: Ints  # as `states`, all NOWHERE without a reset; no columns in a game with none
 
-    def listed(self, grid: Grid, seats: Ints, late: bool = False) -> list[Observation]:
-        cells = _cell_objects(grid)
-        *predators, prey = cells.take(self.states.T).tolist()
-        resets: list[Positions | None] = [None] * len(prey)
-        ended = (self.before_reset[:, 0] != NOWHERE).nonzero()[0] if self.before_reset.size else ()
-        for row in ended:
-            *stood, caught = cells[self.before_reset[row]].tolist()
-            resets[row] = Positions(tuple(stood), caught)
-        observation: Callable[..., Observation] = Observation
-        return list(
-            map(
-                observation,
-                self.matches.tolist(),
-                repeat(self.step),
-                seats.take(self.matches).tolist(),
-                repeat(grid),
-                zip(*predators),
-                prey,
-                map(tuple, self.heard.tolist()),
-                resets,
-                repeat(late),
+    def listed(self, grid: Grid, seats: Sequence[int], late: bool = False) -> list[Observation]:
+        """`seats` has an entry for each match of the batch."""
+        step, matches, states, heard, before_reset = self
+        named, width = _cell_objects(grid), states.shape[1]
+        cells = itemgetter(*states.ravel().tolist())(named)
+        symbols = map(tuple, heard.tolist()) if heard.size else repeat(())
+        resets: Iterable[Positions | None] = repeat(None)
+        if before_reset.size:
+            resets = [
+                None if row[0] == NOWHERE else _positions(named, row)
+                for row in before_reset.tolist()
+            ]
+        return [
+            Observation(
+                match, step, seats[match], grid, cells[at:prey], cells[prey], said, reset, late
             )
-        )
+            for match, at, prey, said, reset in zip(
+                matches.tolist(), count(0, width), count(width - 1, width), symbols, resets
+            )
+        ]
 
     @classmethod
     def of(cls, rules: Rules, listed: Sequence[Observation]) -> Self:
-        number = _cell_numbers(rules.grid)
-        cells = [cell for seen in listed for cell in (*seen.predators, seen.prey)]
-        heard = [symbol for seen in listed for symbol in seen.heard]
-        shape = len(listed), rules.predators + 1
-        before_reset = np.empty((len(listed), 0), np.int64)
+        number, rows = _cell_numbers(rules.grid), len(listed)
+        matches: list[int] = []
+        cells: list[int] = []
+        for seen in listed:
+            matches.append(seen.match)
+            cells += itemgetter(*seen.predators, seen.prey)(number)
+        shape = rows, rules.predators + 1
+        heard = before_reset = no_columns(rows)
+        if listed[0].heard:
+            heard = _packed([word for seen in listed for word in seen.heard], rows, rules.predators)
         if rules.game == "herding":
-            before_reset = np.full(shape, NOWHERE)
+            before_reset = _packed([NOWHERE] * len(cells), *shape)
             for row, seen in enumerate(listed):
                 if ended := seen.before_reset:
-                    before_reset[row] = [number[cell] for cell in (*ended.predators, ended.prey)]
+                    before_reset[row] = itemgetter(*ended.predators, ended.prey)(number)
         return cls(
-            listed[0].step,
-            np.array([seen.match for seen in listed]),
-            np.fromiter(map(number.__getitem__, cells), np.int64, len(cells)).reshape(shape),
-            np.array(heard, np.int64).reshape(len(listed), -1),
-            before_reset,
+            listed[0].step, _packed(matches, rows), _packed(cells, *shape), heard, before_reset
         )
 
 
+@lru_cache(maxsize=64)
+def no_columns(rows: int) -> Ints:
+    return np.empty((rows, 0), np.int64)
+
+
+def _packed(numbers: list[int], *shape: int, code: str = "q") -> NDArray[Any]:
+    """As `np.array`, whose many checks are dear in a process that has just woken."""
+    return np.ndarray(shape, _TYPES[code], array(code, numbers))
+
+
+def _positions(named: Sequence[Cell | None], state: list[int]) -> Positions:
+    cells = itemgetter(*state)(named)
+    return Positions(cells[:-1], cells[-1])
+
+
 @lru_cache(maxsize=16)
-def _cell_objects(grid: Grid) -> NDArray[Any]:
+def _cell_objects(grid: Grid) -> tuple[Cell | None, ...]:
     """Indexed by cell number. NOWHERE, being -1, finds the None at the end."""
-    return np.fromiter([*grid.cells(), None], object)
+    return *grid.cells(), None
 
 
 @lru_cache(maxsize=16)

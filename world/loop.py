@@ -15,7 +15,7 @@ from pursuit.world.compiled import Bools, Ints
 from pursuit.world.draw import Draw
 from pursuit.world.faults import Fault, Halt
 from pursuit.world.matches import Matches
-from pursuit.world.players import Player
+from pursuit.world.players import Answers, Player
 from pursuit.world.scenario import Scenario
 
 
@@ -50,6 +50,8 @@ class Outcome:
 
     @classmethod
     def joined(cls, parts: Sequence["Outcome"]) -> "Outcome":
+        if len(parts) == 1:
+            return parts[0]
         return cls(
             np.concatenate([part.runs for part in parts]),
             np.concatenate([part.scores for part in parts]),
@@ -65,11 +67,8 @@ class Outcome:
         for match, fault in faults:
             noted = self.faults.setdefault(int(self.runs[match]), [])
             for index, earlier in enumerate(noted):
-                if (earlier.kind, earlier.player, False) == (
-                    fault.kind,
-                    fault.player,
-                    fault.forfeit,
-                ):
+                alike = (earlier.kind, earlier.player) == (fault.kind, fault.player)
+                if alike and not fault.forfeit:
                     noted[index] = structs.replace(earlier, count=earlier.count + fault.count)
                     break
             else:
@@ -169,5 +168,5 @@ def _play_step(
     watcher(so_far(captured=matches.move(moves), after=matches.ended_in(live)))
 
 
-def _gather(waits: Sequence[Callable[[], Ints]]) -> Ints:
-    return np.array([wait() for wait in waits])
+def _gather(waits: Sequence[Callable[[], Answers]]) -> Ints:
+    return np.array([wait() for wait in waits], np.int64)

@@ -9,6 +9,8 @@ from pursuit.world.batches import Briefings, Views
 from pursuit.world.compiled import Ints
 from pursuit.world.faults import Fault
 
+Answers = Ints | list[int]
+
 
 class Player(Protocol):
     """An agent, inline or behind the wire.
@@ -26,9 +28,9 @@ class Player(Protocol):
 
     def start(self, briefings: Briefings) -> Callable[[], object]: ...
 
-    def speak(self, views: Views) -> Callable[[], Ints]: ...
+    def speak(self, views: Views) -> Callable[[], Answers]: ...
 
-    def act(self, views: Views, watching: bool) -> Callable[[], Ints]: ...
+    def act(self, views: Views, watching: bool) -> Callable[[], Answers]: ...
 
     def choose(self, histories: Sequence[History]) -> Callable[[], Ints]: ...
 

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Protocol
+from math import inf
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -29,11 +30,21 @@ from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Ints
 from pursuit.world.exchange import Exchange, Link
 from pursuit.world.faults import Fault, Halt
+from pursuit.world.players import Answers
 from pursuit.world.scenario import Scenario
 from pursuit.world.session import Lapse
+from pursuit.world.sizing import LONGEST, Sizing
 from pursuit.world.speech import OFF_AIR
 
-_GROWTH = 8
+
+class _Choices(NamedTuple):
+    name: str
+    legal: range
+    default: int
+    aliases: dict[Answer, int]
+
+
+_MOVES = _Choices("move", range(MOVES), STAY, {})
 
 
 class Keeper(Protocol):
@@ -66,7 +77,7 @@ class RemotePlayer:
         self._faults: list[tuple[int, Fault]] = []
         self._step = 0
         self._size = 1  # of the batch under way
-        self._trusted, self._ceiling, self._fitting = 1, MAX_BATCH, MAX_BATCH
+        self._sizing, self._fitting = Sizing(), MAX_BATCH
         self._broken = self._used = self._unfinished = False
 
     @property
@@ -91,51 +102,52 @@ class RemotePlayer:
         self._judge(missed=False)
 
     def capacity(self) -> int:
-        """Batches grow as they succeed, because a hang costs a deadline for each match in one."""
         hello = self._session.hello
-        return min(
-            self._trusted, self._ceiling, self._fitting, self._most, (hello and hello.batch) or 1
-        )
+        return min(self._sizing.size, self._fitting, self._most, (hello and hello.batch) or 1)
 
     def start(self, briefings: Briefings) -> Callable[[], object]:
         if self._unfinished and len(briefings.seats) < self._size:  # the last batch was halted
             self.forget()
         self._revive()
         self._unfinished = True
-        self._briefings, self._size, self._step = briefings, len(briefings.seats), 0
         listed = briefings.listed()
+        self._grid, self._seats = briefings.rules.grid, [one.seat for one in listed]
+        self._size, self._step, self._slowest = len(listed), 0, 0.0
         # Long candidate lists must not make the next batch's start too big to send.
         self._fitting = max(1, MAX_FRAME // 2 // len(encode(listed[0])))
-        allowance = self._startup and self._startup + (self._deadline or 0) * (self._size - 1)
+        allowance = self._startup and self._startup + (self._allow(self._size - 1) or 0)
         self._ask(Start(next(self._ids), allowance, listed))
         return self._await
 
-    def speak(self, views: Views) -> Callable[[], Ints]:
+    def speak(self, views: Views) -> Callable[[], Answers]:
         hello = self._session.hello
         if hello and not hello.speaks:
             return lambda: np.full(len(views.matches), OFF_AIR)
-        self._ask(Speak(next(self._ids), self._allow(views.matches), self._listed(views)))
-        symbols = range(OFF_AIR, self._briefings.rules.grid.area)
-        return lambda: self._answers(views.matches, "symbol", symbols, OFF_AIR, {None: OFF_AIR})
+        self._ask(Speak(next(self._ids), self._allow(len(views.matches)), self._listed(views)))
+        symbols = _Choices("symbol", range(OFF_AIR, self._grid.area), OFF_AIR, {None: OFF_AIR})
+        return lambda: self._answers(views.matches, symbols)
 
-    def act(self, views: Views, watching: bool) -> Callable[[], Ints]:
-        self._ask(Act(next(self._ids), self._allow(views.matches), self._listed(views), watching))
-        return lambda: self._answers(views.matches, "move", range(MOVES), STAY, {})
+    def act(self, views: Views, watching: bool) -> Callable[[], Answers]:
+        matches = views.matches
+        self._ask(Act(next(self._ids), self._allow(len(matches)), self._listed(views), watching))
+        return lambda: self._answers(matches, _MOVES)
 
     def choose(self, histories: Sequence[History]) -> Callable[[], Ints]:
         self._step = histories[0].round
         matches = np.array([history.match for history in histories])
-        self._ask(Choose(next(self._ids), self._allow(matches), list(histories)))
+        self._ask(Choose(next(self._ids), self._allow(len(matches)), list(histories)))
         names: dict[Answer, int] = {n: i for i, n in enumerate(histories[0].behaviours)}
-        return lambda: self._answers(matches, "pick", range(len(names)), 0, names)
+        picks = _Choices("pick", range(len(names)), 0, names)
+        return lambda: np.array(self._answers(matches, picks))
 
     def finish(self, views: Callable[[], Views] | None) -> None:
         self._session.settle()
         self._judge(missed=False)
         self._unfinished = False
-        if views:
+        hello = self._session.hello
+        if views and not (hello and hello.finishes is False):
             self._exchange.send(self._number, [Finish(self._listed(views()))])
-        self._trusted = max(self._trusted, self._size * _GROWTH)
+        self._sizing.succeeded(self._size, self._slowest / (self._deadline or inf))
 
     def dismiss(self) -> None:
         self._exchange.send(self._number, [Bye()])
@@ -160,18 +172,20 @@ class RemotePlayer:
         self._used = True
         self._broken, self._session.forfeit = False, None
 
-    def _allow(self, matches: Ints) -> float | None:
-        return self._deadline and self._deadline * len(matches)
+    def _allow(self, matches: int) -> float | None:
+        return self._deadline and self._deadline * min(matches, LONGEST)
 
     def _listed(self, views: Views) -> list[Observation]:
         self._step = views.step
-        return views.listed(self._briefings.rules.grid, self._briefings.seats, self._session.behind)
+        return views.listed(self._grid, self._seats, self._session.behind)
 
     def _ask(self, request: Request) -> None:
-        self._exchange.send(self._number, self._session.ask(request, time.monotonic()))
+        self._asked_at = time.monotonic()
+        self._exchange.send(self._number, self._session.ask(request, self._asked_at))
 
     def _await(self) -> Reply | None:
         self._exchange.wait(self._number, self._check_alive)
+        self._slowest = max(self._slowest, time.monotonic() - self._asked_at)
         self._judge(missed=self._session.reply is None)
         return self._session.reply
 
@@ -189,34 +203,33 @@ class RemotePlayer:
             lapse = session.forfeit or Lapse("late", "a batch went wrong")
             self._broken = lapse.kind != "crash"
             if self._size > 1:
-                self._trusted, self._ceiling = 1, max(1, self._size // 2)
+                self._sizing.failed(self._size)
             raise Halt(self._fault(lapse, fatal=self._broken))
         self._faults += [(0, self._fault(lapse)) for lapse in lapses]
 
-    def _answers(
-        self, matches: Ints, what: str, legal: range, default: int, aliases: dict[Answer, int]
-    ) -> Ints:
+    def _answers(self, matches: Ints, choices: _Choices) -> list[int]:
+        name, legal, default, aliases = choices
         reply = self._await()
         if reply is None:
-            return np.full(len(matches), default)
-        answers = reply.answers or []
+            return [default] * len(matches)
+        answers: list[Any] = reply.answers or []
         if len(answers) != len(matches):
             problem = f"`answers` has {len(answers)} entries for {len(matches)} matches"
             self._exchange.send(self._number, [Error("garbage", problem)])
             self._session.lapses.append(Lapse("garbage", problem))
             self._judge(missed=True)
-            return np.full(len(matches), default)
+            return [default] * len(matches)
         problem = ""
         for row, answer in enumerate(answers):
             if type(answer) is int and answer in legal:
                 continue
             answers[row] = aliases.get(answer, default)
             if answer not in aliases:
-                problem = f"{answer!r:.80} is not a {what}: give {legal.start} to {legal.stop - 1}"
+                problem = f"{answer!r:.80} is not a {name}: give {legal.start} to {legal.stop - 1}"
                 self._faults.append((int(matches[row]), self._fault(Lapse("illegal", problem))))
         if problem:
             self._exchange.send(self._number, [Error("illegal", problem)])
-        return np.array(answers)
+        return answers
 
     def _fault(self, lapse: Lapse, fatal: bool = False) -> Fault:
         keeper = self._keeper if fatal else None

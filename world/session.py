@@ -3,6 +3,8 @@
 from math import inf
 from typing import NamedTuple
 
+from msgspec import structs
+
 from pursuit.protocols.messages import (
     Error,
     Failed,
@@ -134,6 +136,8 @@ class Session:
             self.fail(Lapse("crash", message.message[-4000:]))
             return []
         self._briefed = True
+        if message.batch and self.hello and message.id == start_id:
+            self.hello = structs.replace(self.hello, batch=message.batch)
         if self._wanted and message.id == self._wanted.id:
             self.reply, self.waiting, self._wanted, self._misses = message, False, None, 0
             return []
