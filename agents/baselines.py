@@ -1,7 +1,8 @@
 """The agents that the papers compare with: the intact team, its impaired members, and chance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from msgspec import structs
@@ -22,27 +23,27 @@ class Member(BatchAgent):
     def __init__(self, briefings: Briefings) -> None:
         if briefings.teams is None:
             raise PursuitError("this agent plays as a member, but was briefed as a newcomer")
-        self._kinds = briefings.teams[np.arange(len(briefings.seats)), briefings.seats]
-        self._teammates = {
-            kind: teammate_class(briefings.team_names[kind], briefings.rules.game)(briefings)
-            for kind in np.flatnonzero(np.bincount(self._kinds)).tolist()
-        }
+        names, game = briefings.team_names, briefings.rules.game
+        kinds = [0]
+        if len(names) > 1:
+            self._kinds = briefings.teams[np.arange(len(briefings.seats)), briefings.seats]
+            kinds = np.bincount(self._kinds).nonzero()[0].tolist()
+        self._teammates = {kind: teammate_class(names[kind], game)(briefings) for kind in kinds}
+        self._only = self._teammates[kinds[0]] if len(kinds) == 1 else None
 
     def speak(self, views: Views) -> Ints:
-        return self._ask(views, lambda teammate, seen: teammate.speak(seen))
+        return self._only.speak(views) if self._only else self._share(views, "speak")
 
     def act(self, views: Views) -> Ints:
-        return self._ask(views, lambda teammate, seen: teammate.act(seen))
+        return self._only.act(views) if self._only else self._share(views, "act")
 
-    def _ask(self, views: Views, ask: Callable[[BatchAgent, Views], Ints]) -> Ints:
-        if len(self._teammates) == 1:
-            return ask(next(iter(self._teammates.values())), views)
+    def _share(self, views: Views, method: Literal["speak", "act"]) -> Ints:
         answers = np.empty(len(views.matches), np.int64)
         kinds = self._kinds.take(views.matches)
         for kind, teammate in self._teammates.items():
             if len(rows := np.flatnonzero(kinds == kind)):
                 share = Views(views.step, *(array.take(rows, axis=0) for array in views[1:]))
-                answers[rows] = ask(teammate, share)
+                answers[rows] = getattr(teammate, method)(share)
         return answers
 
 

@@ -49,10 +49,12 @@ class Grid(NamedTuple):
         return Cell(*divmod(number, self.height))
 
     def shifted(self, cell: Cell, dx: int, dy: int) -> Cell:
-        return Cell((cell[0] + dx) % self.width, (cell[1] + dy) % self.height)
+        # Agents call this in their inner loops, and `Cell(x, y)` would double its cost.
+        return tuple.__new__(Cell, ((cell[0] + dx) % self.width, (cell[1] + dy) % self.height))
 
     def moved(self, cell: Cell, move: int) -> Cell:
-        return self.shifted(cell, *SHIFTS[move])
+        dx, dy = SHIFTS[move]
+        return self.shifted(cell, dx, dy)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """The four adjacent cells, in the order of the moves."""

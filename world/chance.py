@@ -1,6 +1,7 @@
 """Counter-based randomness: a draw depends on its key and its number, and on nothing else."""
 
 import hashlib
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +16,20 @@ _BLOCK = 256
 
 def run_keys(seed: str, purpose: str, runs: Ints) -> Keys:
     """A key per run. The hash is one-way, so a key tells nothing of the seed or of other keys."""
+    if len(runs) == 1:  # as for every reset of an environment, where the general way is too slow
+        block, place = divmod(runs.item(), _BLOCK)
+        return np.frombuffer(_key_block(seed, purpose, block), "<u8", 1, 8 * place).copy()
     blocks = runs // _BLOCK
     opens = np.ones(len(runs), bool)
     opens[1:] = blocks[1:] != blocks[:-1]
-    digests = b"".join(
-        hashlib.shake_128(f"{seed}/{purpose}/{block}".encode()).digest(8 * _BLOCK)
-        for block in blocks[opens].tolist()
-    )
+    digests = b"".join(_key_block(seed, purpose, block) for block in blocks[opens].tolist())
     keys: Keys = np.frombuffer(digests, "<u8").take(runs + (opens.cumsum() - 1 - blocks) * _BLOCK)
     return keys
+
+
+@lru_cache(maxsize=256)
+def _key_block(seed: str, purpose: str, block: int) -> bytes:
+    return hashlib.shake_128(f"{seed}/{purpose}/{block}".encode()).digest(8 * _BLOCK)
 
 
 @inlined

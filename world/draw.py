@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import permutations as all_permutations
 
 import numpy as np
@@ -15,6 +16,7 @@ from pursuit.world.compiled import Ints
 from pursuit.world.scenario import Herding, TeamScenario
 
 _ROLE_SETS = list(all_permutations(range(4)))
+_SEATINGS = (np.arange(4)[:, None] + np.arange(4)) % 4  # [player, the seat of player 0]
 _REDRAWN = {"task": "capture_cell", "roles": "roles", "protocol": "protocol"}
 
 
@@ -62,7 +64,7 @@ class Draw:
 def draw(scenario: TeamScenario, seed: str, runs: Ints, again: bool = False) -> Draw:
     keys = run_keys(seed, "team again" if again else "team", runs)
     tested = integers(keys, 0, 4) if scenario.seat is None else np.full(len(runs), scenario.seat)
-    seats = (tested + np.arange(4)[:, None]) & 3
+    seats = _SEATINGS.take(tested, axis=1)
     drawn = Draw(scenario, seed, runs, seats, _teams(scenario, keys))
     if not isinstance(scenario, Herding):
         return drawn
@@ -74,14 +76,18 @@ def draw(scenario: TeamScenario, seed: str, runs: Ints, again: bool = False) -> 
 
 
 def _teams(scenario: TeamScenario, keys: Keys) -> Ints:
-    names = scenario.team_names
-    pool = np.array(
-        [np.resize(list(map(names.index, team.split("+"))), 4) for team in scenario.team]
-    )
+    pool = _pool(scenario)
     if scenario.mixed:
         seats = [pool[integers(keys, 1 + seat, len(pool)), seat] for seat in range(4)]
         return np.stack(seats, axis=1)
     return pool.take(integers(keys, 1, len(pool)), axis=0)
+
+
+@lru_cache(maxsize=64)
+def _pool(scenario: TeamScenario) -> Ints:
+    """[team, seat], indexing the scenario's `team_names`."""
+    numbers = [list(map(scenario.team_names.index, team.split("+"))) for team in scenario.team]
+    return np.array([np.resize(team, 4) for team in numbers])
 
 
 def _lists(scenario: Herding, keys: Keys, second: bool) -> list[Candidates]:

@@ -64,8 +64,7 @@ class Exchange:
         if arrivals is None:
             return False
         for heard in arrivals:
-            if (
-                self._links.get(heard.player) is link
-            ):  # a token for a place that is not open is idle
+            # A token for a place that is not open is idle.
+            if self._links.get(heard.player) is link:
                 self.send(heard.player, self._sessions[heard.player].receive(heard.message))
         return True

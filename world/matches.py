@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.world.batches import Views
+from pursuit.world.batches import Views, no_columns
 from pursuit.world.board import MOVES, NOWHERE, Board, board_of, distance, natural
 from pursuit.world.chance import Keys, run_keys, subkey
-from pursuit.world.compiled import Bools, Ints, allocating, kernel
+from pursuit.world.compiled import Bools, Ints, allocating, inner, kernel, spliced
 from pursuit.world.draw import Draw
 from pursuit.world.physics import ANYWHERE, Physics, advance, captured, physics_of, scatter
 from pursuit.world.radio import Channel
 from pursuit.world.speech import languages_of
+
+_PLAYERS = np.arange(4)
 
 
 class _Arrays(NamedTuple):
@@ -31,6 +33,11 @@ class Matches:
 
     Rows that go in or come out are those of `live`: the matches that are still running.
     """
+
+    # Of the step under way. The last two are None where everyone sees the truth and hears nothing.
+    _truth: Views | None
+    _sighted: Ints | None  # [player, row, mover]
+    _heard: Ints | None  # [player, row, speaker]
 
     def __init__(self, drawn: Draw) -> None:
         self.rules = rules = drawn.scenario.rules
@@ -52,10 +59,10 @@ class Matches:
             self._channel = Channel(
                 rules, run_keys(seed, "message noise", runs), run_keys(seed, "radio loss", runs)
             )
-        self._heard: Ints | None = None
         over = np.empty(count, bool)
         _begin(self._physics, self._all, over)
-        self._narrow(np.arange(count) if self._rounds else np.flatnonzero(~over))
+        self.live = np.arange(count) if self._rounds else (~over).nonzero()[0]
+        self._open_step()
 
     @property
     def done(self) -> bool:
@@ -66,19 +73,40 @@ class Matches:
         """Per match: captures in herding, steps in classic."""
         return self._all.scores
 
+    @property
+    def states(self) -> Ints:
+        return self._true_views().states
+
     def observe(self, player: int) -> Views:
-        return self._view(player, self._truth)
+        truth = self._true_views()
+        if self._sighted is None and self._heard is None:
+            return truth
+        states = truth.states if self._sighted is None else self._sighted[player]
+        heard = truth.heard if self._heard is None else self._heard[player]
+        return Views(self.step, self.live, states, heard, truth.before_reset)
+
+    def observe_together(self, players: slice) -> Views:
+        """In a batch of one match, running or not: a row for each of these players, from 0."""
+        count = players.stop - players.start
+        empty = no_columns(count)
+        everything, sighted, heard = self._all, self._sighted, self._heard
+        return Views(
+            self.step,
+            _PLAYERS[:count],
+            everything.states.repeat(count, 0) if sighted is None else sighted[players, 0],
+            empty if heard is None else heard[players, 0],
+            everything.before_reset.repeat(count, 0) if self._rounds else empty,
+        )
 
     def last_views(self, player: int) -> Views:
         """How every match of the batch stands, whether or not it is still running."""
-        everyone = np.arange(len(self.scores))
-        return self._view(player, self._true_views(everyone))
+        return self.observe(player) if self._rounds else self._views_of(np.arange(len(self.scores)))
 
     def broadcast(self, said: Ints) -> Ints:
         """Put valid symbols, [player, row], on the air. Returns what they became, [row, seat]."""
-        aired, self._heard = self._channel.carry(
-            self.step, self.states, self._languages, self.by_seat(said)
-        )
+        states = self._all.states  # only herding has messages, and all its matches stay live
+        aired, heard = self._channel.carry(self.step, states, self._languages, self.by_seat(said))
+        self._heard = heard[self.live, self.drawn.seats]
         return aired
 
     def move(self, moves: Ints) -> Bools:
@@ -86,18 +114,19 @@ class Matches:
         if self.done:
             raise RuntimeError("these matches are over")
         caught = np.empty(len(self.live), bool)
-        _advance(self._physics, self._all, self.live, moves, self.step, self._rounds, caught)
+        if _advance(self._physics, self._all, self.live, moves, self.step, self._rounds, caught):
+            self.live = self.live[~caught]
         self.step += 1
-        self._heard = None
-        self._narrow(self.live if self._rounds else self.live[~caught])
+        self._open_step()
         if self.step == self.drawn.scenario.change_at:
             self._adopt(self.drawn.changed())
         return caught
 
     def by_seat(self, by_player: Ints) -> Ints:
         """Turn [player, row] into [row, seat]."""
-        players = (np.arange(4) - self._all.tested_seats[self.live, None]) & 3
-        return np.take_along_axis(by_player.T, players, axis=1)
+        seated = np.empty((len(self.live), 4), np.int64)
+        _seat_rows(self._all.tested_seats, self.live, by_player, seated)
+        return seated
 
     def ended_in(self, matches: Ints) -> Ints:
         """Where the last move left these matches, before any reset."""
@@ -111,28 +140,20 @@ class Matches:
             self._all.capture_cells[:] = [number(secret.capture_cell) for secret in secrets]
             self._languages = languages_of([secret.protocol for secret in secrets])
 
-    def _narrow(self, live: Ints) -> None:
-        self.live = live
-        self._truth = self._true_views(live)
-        self.states = self._truth.states
+    def _open_step(self) -> None:
+        self._truth = self._sighted = self._heard = None
+        if (sight := self.rules.sight) is not None:
+            self._sighted = np.empty((4, len(self.live), 5), np.int64)
+            _look(self._board, sight, self.drawn.seats, self._all.states, self._sighted)
 
-    def _true_views(self, matches: Ints) -> Views:
-        states = self._all.states.take(matches, axis=0)
-        before_reset = self._all.before_reset.take(matches, axis=0)
-        return Views(
-            self.step, matches, states, np.empty((len(matches), 0), np.int64), before_reset
-        )
+    def _true_views(self) -> Views:
+        self._truth = self._truth or self._views_of(self.live)
+        return self._truth
 
-    def _view(self, player: int, truth: Views) -> Views:
-        if self.rules.sight is None and self._heard is None:
-            return truth
-        seats = self.drawn.seats[player].take(truth.matches)
-        states, heard = truth.states.copy(), truth.heard
-        if self.rules.sight is not None:
-            _hide_prey(self._board, self.rules.sight, seats, states)
-        if self._heard is not None:
-            heard = self._heard[truth.matches, seats]
-        return Views(truth.step, truth.matches, states, heard, truth.before_reset)
+    def _views_of(self, matches: Ints) -> Views:
+        empty = no_columns(len(matches))
+        before_reset = self._all.before_reset.take(matches, 0) if self._rounds else empty
+        return Views(self.step, matches, self._all.states.take(matches, 0), empty, before_reset)
 
 
 @kernel
@@ -151,16 +172,20 @@ def _advance(
     step: int,
     rounds: bool,
     caught: Bools,
-) -> None:
+) -> int:
+    """Returns how many matches have ended."""
     _advance_rows(physics, matches, live, moves, step, np.empty(4, np.int64), caught)
     if rounds:
         _count_captures(physics, matches, caught)
-    else:
-        for match in live:
-            matches.scores[match] += 1
+        return 0
+    ended = 0
+    for row in range(len(live)):
+        matches.scores[live[row]] += 1
+        ended += caught[row]
+    return ended
 
 
-@kernel
+@inner
 def _advance_rows(
     physics: Physics,
     matches: _Arrays,
@@ -175,14 +200,13 @@ def _advance_rows(
     assert physics.slip.shape[1] == physics.prey_moves.shape[1] == physics.moved.shape[1] == MOVES
     for row in range(len(live)):
         match = natural(live[row])
-        for player in range(4):
-            by_seat[(matches.tested_seats[match] + player) & 3] = moves[player, row]
+        _seat(matches.tested_seats[match], moves, row, by_seat)
         state = matches.states[match]
         advance(physics, state, by_seat, subkey(matches.motion_keys[match], step))
         caught[row] = captured(physics, state, matches.capture_cells[match])
 
 
-@kernel
+@inner
 def _count_captures(physics: Physics, matches: _Arrays, caught: Bools) -> None:
     for match in range(len(caught)):
         state = matches.states[match]
@@ -194,7 +218,22 @@ def _count_captures(physics: Physics, matches: _Arrays, caught: Bools) -> None:
 
 
 @kernel
-def _hide_prey(board: Board, sight: int, seats: Ints, states: Ints) -> None:
-    for row in range(len(states)):
-        if distance(board, states[row, seats[row]], states[row, 4]) > sight:
-            states[row, 4] = NOWHERE
+def _seat_rows(tested_seats: Ints, live: Ints, by_player: Ints, seated: Ints) -> None:
+    for row in range(len(live)):
+        _seat(tested_seats[live[row]], by_player, row, seated[row])
+
+
+@spliced
+def _seat(tested_seat: int, by_player: Ints, row: int, by_seat: Ints) -> None:
+    for player in range(4):
+        by_seat[(tested_seat + player) & 3] = by_player[player, row]
+
+
+@kernel
+def _look(board: Board, sight: int, seats: Ints, states: Ints, sighted: Ints) -> None:
+    for player in range(4):
+        for match in range(len(states)):
+            for mover in range(5):
+                sighted[player, match, mover] = states[match, mover]
+            if distance(board, states[match, seats[player, match]], states[match, 4]) > sight:
+                sighted[player, match, 4] = NOWHERE

@@ -16,10 +16,10 @@ class Channel:
 
     def __init__(self, rules: Rules, noise_keys: Keys, loss_keys: Keys) -> None:
         self._board = board_of(rules.grid)
-        self._noise = rules.message_noise or 0.0
-        self._loss = rules.radio.loss
-        self._range = rules.grid.area if rules.radio.range is None else rules.radio.range
-        self._noise_keys, self._loss_keys = noise_keys, loss_keys
+        self._noise = float(rules.message_noise or 0)
+        self._noise_keys = noise_keys
+        reach = rules.grid.area if rules.radio.range is None else rules.radio.range
+        self._links = float(rules.radio.loss), reach, loss_keys
         silence = np.full((len(noise_keys), rules.predators), OFF_AIR)
         self._under_way = deque([silence] * rules.radio.delay)
 
@@ -28,10 +28,9 @@ class Channel:
         aired = said.copy()
         _garble(self._board, languages, self._noise, self._noise_keys, step, aired)
         self._under_way.append(aired)
-        heard = np.repeat(self._under_way.popleft()[:, None, :], said.shape[1], axis=1)
-        _drop(self._board, states, self._loss, self._range, self._loss_keys, step, heard)
-        # A speaker is not told what its symbol became.
-        np.einsum("mss->ms", heard)[:] = said
+        heard = np.empty((*said.shape, said.shape[1]), np.int64)
+        arriving = self._under_way.popleft()
+        _deliver(self._board, states, self._links, step, said, arriving, heard)
         return aired, heard
 
 
@@ -50,13 +49,22 @@ def _garble(
 
 
 @kernel
-def _drop(
-    board: Board, states: Ints, loss: float, reach: int, keys: Keys, step: int, heard: Ints
+def _deliver(
+    board: Board,
+    states: Ints,
+    links: tuple[float, int, Keys],
+    step: int,
+    said: Ints,
+    arriving: Ints,
+    heard: Ints,
 ) -> None:
+    loss, reach, keys = links
     for match in range(len(heard)):
         for listener in range(heard.shape[1]):
             key = subkey(subkey(keys[match], step), listener)
             for speaker in range(heard.shape[2]):
                 apart = distance(board, states[match, listener], states[match, speaker])
-                if apart > reach or uniform(key, speaker) < loss:
-                    heard[match, listener, speaker] = OFF_AIR
+                lost = apart > reach or uniform(key, speaker) < loss
+                heard[match, listener, speaker] = OFF_AIR if lost else arriving[match, speaker]
+            # A speaker is not told what its symbol became.
+            heard[match, listener, listener] = said[match, listener]

@@ -1,5 +1,6 @@
 """The two-predator scenarios. docs/two-predator-games.md explains each setting."""
 
+from functools import cached_property
 from math import isfinite
 from typing import Annotated, Literal
 
@@ -65,7 +66,7 @@ class Leading(Repeated, frozen=True, kw_only=True):
             if not all(isfinite(payoff) for row in self.payoffs for payoff in row):
                 raise ValueError("payoffs must be finite")
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules(
             game="leading", grid=self.grid, steps=self.steps, predators=2, noise=self.noise
@@ -94,7 +95,7 @@ class Teaching(Repeated, frozen=True, kw_only=True):
         if self.estimates is not None and len(self.estimates) != len(self.behaviours):
             raise ValueError(f"estimates must be {len(self.behaviours)} numbers, one per behaviour")
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules(
             game="teaching", grid=self.grid, steps=self.steps, predators=1, noise=self.noise

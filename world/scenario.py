@@ -1,5 +1,6 @@
 """A scenario is data: the world, the team, and what the seat under test is told."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -18,7 +19,7 @@ PAIR = Meta(min_length=2, max_length=2)
 Part = Literal["task", "roles", "protocol", "team"]
 
 
-class Scenario(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lower):
+class Scenario(Struct, frozen=True, kw_only=True, dict=True, tag_field="game", tag=str.lower):
     """The settings that all games share. docs/scenarios.md explains each."""
 
     size: int | tuple[int, ...]
@@ -31,7 +32,7 @@ class Scenario(Struct, frozen=True, kw_only=True, tag_field="game", tag=str.lowe
     def grid(self) -> Grid:
         return Grid(self.size, self.size) if isinstance(self.size, int) else Grid(*self.size)
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         raise NotImplementedError
 
@@ -75,7 +76,7 @@ class TeamScenario(Scenario, frozen=True, kw_only=True):
     def players(self) -> int:
         return 4
 
-    @property
+    @cached_property
     def team_names(self) -> tuple[str, ...]:
         """Every behaviour that a seat may be given."""
         return tuple(dict.fromkeys(name for team in self.team for name in team.split("+")))
@@ -108,7 +109,7 @@ class Herding(TeamScenario, frozen=True, kw_only=True):
             if getattr(self, name) > possible // sets:
                 raise ValueError(f"{name} can be at most {possible // sets} here")
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules(
             game="herding",
@@ -144,7 +145,7 @@ class Classic(TeamScenario, frozen=True, kw_only=True):
     noise: Chance = 0.0
     prey: Literal["random", "avoiding"] = "random"
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return Rules(
             game="classic", grid=self.grid, steps=self.steps, prey=self.prey, noise=self.noise

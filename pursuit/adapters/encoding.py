@@ -1,14 +1,16 @@
 """Observations as vectors and actions as answers: the same in training and in a match."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import index
 from typing import Any
 
 import numpy as np
 
 from pursuit.protocols.briefing import Briefing, Rules
+from pursuit.protocols.grid import Grid
 from pursuit.world.batches import Views
-from pursuit.world.board import MOVES, NOWHERE, STAY, board_of
+from pursuit.world.board import MOVES, NOWHERE, STAY
 from pursuit.world.compiled import Ints, inlined, kernel
 from pursuit.world.speech import OFF_AIR
 
@@ -43,26 +45,22 @@ class Encoder:
 
     def __init__(self, briefings: Sequence[Briefing]) -> None:
         rules = briefings[0].rules
-        board = board_of(rules.grid)
-        self._places = np.stack([board.x, board.y], axis=1)
-        self._all_see_alike = rules.sight is None
+        self._places = _places_of(rules.grid)
         self._told = np.array([_told(briefing) for briefing in briefings])
         self._shape = len(briefings), _HERDING if rules.game == "herding" else _CLASSIC
 
-    def __call__(self, views: Sequence[Views], speaking: bool) -> Ints:
+    def __call__(self, views: Views, speaking: bool) -> Ints:
+        """`views` has a row for each briefing."""
         vectors = np.empty(self._shape, np.int64)
-        states = (
-            views[0].states if self._all_see_alike else np.concatenate([v.states for v in views])
-        )
-        _locate(self._places, self._told, states, vectors)
+        _locate(self._places, self._told, views.states, vectors)
         if self._shape[1] == _HERDING:
-            for row, seen in enumerate(views):
-                seat, _, role = self._told[row].tolist()
-                heard = seen.heard[0].tolist() or [OFF_AIR] * 4
-                symbols = [heard[(seat + later) % 4] - OFF_AIR for later in (1, 2, 3)]
-                flags = seen.step == 0, seen.before_reset[0, 0] != NOWHERE, speaking
-                vectors[row, 12:] = role, *symbols, *flags
+            _inform(self._told, views.step, views.heard, views.before_reset, speaking, vectors)
         return vectors
+
+
+@lru_cache(maxsize=16)
+def _places_of(grid: Grid) -> Ints:
+    return np.array(grid.cells())
 
 
 def _told(briefing: Briefing) -> tuple[int, int, int]:
@@ -75,7 +73,7 @@ def _told(briefing: Briefing) -> tuple[int, int, int]:
 @kernel
 def _locate(places: Ints, told: Ints, states: Ints, vectors: Ints) -> None:
     for row in range(len(vectors)):
-        seat, state, vector = told[row, 0], states[row % len(states)], vectors[row]
+        seat, state, vector = told[row, 0], states[row], vectors[row]
         me = state[seat]
         _offset(places, 0, me, vector[0:2])
         for later in range(1, 4):
@@ -83,6 +81,18 @@ def _locate(places: Ints, told: Ints, states: Ints, vectors: Ints) -> None:
         _offset(places, me, state[4], vector[8:10])
         if len(vector) > _CLASSIC:
             _offset(places, me, told[row, 1], vector[10:12])
+
+
+@kernel
+def _inform(
+    told: Ints, step: int, heard: Ints, before_reset: Ints, speaking: bool, vectors: Ints
+) -> None:
+    for row in range(len(vectors)):
+        seat, vector = told[row, 0], vectors[row]
+        vector[12] = told[row, 2]
+        for later in range(1, 4):
+            vector[12 + later] = heard[row, (seat + later) & 3] - OFF_AIR if heard.size else 0
+        vector[16], vector[17], vector[18] = step == 0, before_reset[row, 0] != NOWHERE, speaking
 
 
 @inlined

@@ -12,6 +12,7 @@ from pursuit.evaluation import seed_text
 from pursuit.protocols.briefing import Briefing
 from pursuit.protocols.errors import PursuitError
 from pursuit.scenarios import load_scenario
+from pursuit.world.batches import Briefings
 from pursuit.world.board import MOVES
 from pursuit.world.compiled import Ints
 from pursuit.world.draw import draw
@@ -40,11 +41,13 @@ class Episodes:
         if not 1 <= learners <= loaded.players:
             raise PursuitError(f"learners must be from 1 to {loaded.players}, not {learners}")
         self._scenario, self._rules = loaded, loaded.rules
-        self._learners, self._member = range(learners), member
+        self._learners, self._others = slice(0, learners), slice(learners, loaded.players)
+        self._members = [member or player >= learners for player in range(loaded.players)]
         self._speaks = speaks and self._rules.messages
         self._seed, self._run = seed_text(None), -1
         self._matches: Matches | None = None
-        self._moves = np.empty((loaded.players, 1), np.int64)
+        self._answers = np.empty((loaded.players, 1), np.int64)
+        self._learners_answers, self._teams_answers = np.split(self._answers[:, 0], [learners])
         self.briefings: list[Briefing] = []
 
     def observation_space(self) -> MultiDiscrete:
@@ -77,35 +80,37 @@ class Episodes:
             self._broadcast(matches, [symbol_of(self._rules, action[1]) for action in actions])
             return self._vectors(matches, speaking=False), 0.0, False, False
         for number, action in enumerate(actions):
-            self._moves[number, 0] = move_of(action[0] if self._speaks else action)
-        for number, mate in self._teammates.items():
-            self._moves[number] = mate.act(matches.observe(number))
-        captured = bool(matches.move(self._moves)[0])
+            self._learners_answers[number] = move_of(action[0] if self._speaks else action)
+        if self._team:
+            self._teams_answers[:] = self._team.act(matches.observe_together(self._others))
+        captured = bool(matches.move(self._answers)[0])
         herding = self._rules.game == "herding"
         reward = float(captured) if herding else -1.0
         if matches.done:
-            vectors = self._encoder([matches.last_views(n) for n in self._learners], False)
             terminated = captured and not herding
-            return vectors, reward, terminated, not terminated
+            return self._vectors(matches, speaking=False), reward, terminated, not terminated
         if matches.step == self._scenario.change_at:
             self._brief(matches)
         return self._open_step(matches), reward, False, False
 
     def _brief(self, matches: Matches) -> None:
-        briefings = matches.drawn.briefings
-        self.briefings = [briefings(n, self._member).listed()[0] for n in self._learners]
+        """The teammates play as one batch, in which each has a match of its own."""
+        told = [matches.drawn.briefings(*player).listed()[0] for player in enumerate(self._members)]
+        self.briefings = told[self._learners]
         self._encoder = Encoder(self.briefings)
-        self._teammates = {n: Member(briefings(n, True)) for n in range(len(self._learners), 4)}
+        self._team = Member(Briefings.of(others)) if (others := told[self._others]) else None
 
     def _open_step(self, matches: Matches) -> Ints:
         if self._rules.messages and not self._speaks:
-            self._broadcast(matches, [OFF_AIR] * len(self._learners))
+            self._broadcast(matches, OFF_AIR)
         return self._vectors(matches, self._speaks)
 
-    def _broadcast(self, matches: Matches, said: list[int]) -> None:
-        said += [mate.speak(matches.observe(n))[0] for n, mate in self._teammates.items()]
-        matches.broadcast(np.array(said)[:, None])
+    def _broadcast(self, matches: Matches, said: int | list[int]) -> None:
+        self._learners_answers[:] = said
+        if self._team:
+            self._teams_answers[:] = self._team.speak(matches.observe_together(self._others))
+        matches.broadcast(self._answers)
 
     def _vectors(self, matches: Matches, speaking: bool) -> Ints:
         self._speaking = speaking
-        return self._encoder([matches.observe(n) for n in self._learners], speaking)
+        return self._encoder(matches.observe_together(self._learners), speaking)

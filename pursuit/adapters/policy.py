@@ -25,7 +25,7 @@ class PolicyAgent:
         return move_of(self.policy(self._vector(observation, speaking=False)))
 
     def _vector(self, observation: Observation, speaking: bool) -> Ints:
-        vector: Ints = self._encoder([Views.of(self.briefing.rules, [observation])], speaking)[0]
+        vector: Ints = self._encoder(Views.of(self.briefing.rules, [observation]), speaking)[0]
         return vector
 
 
