@@ -9,7 +9,7 @@ import java.util.regex.*;
 class Agent {
     public static void main(String[] arguments) throws IOException {
         // Up to `batch` runs are played at once: keep any state in a Map by each view's `match`.
-        System.out.println("{\"type\":\"hello\",\"protocol\":1,\"batch\":64}");
+        System.out.println("{\"type\":\"hello\",\"protocol\":1,\"batch\":1024}");
         var input = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         for (String line; (line = input.readLine()) != null; ) {
             Json message = Json.parse(line);

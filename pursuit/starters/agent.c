@@ -111,7 +111,7 @@ static int act(Value seen) {
 /* ---- The conversation. \x8N starts a map of N pairs, and \xaN a text of N bytes. */
 
 /* Up to BATCH runs are played at once: keep any state by each observation's `match`. */
-enum { BATCH = 64 };
+enum { BATCH = 1024 };
 static void *broker;
 
 static void hello(const char *token) {

@@ -34,7 +34,7 @@ async function main() {
   const { createInterface } = await import("node:readline");
   const send = (message) => console.log(JSON.stringify(message));
   // Up to `batch` runs are played at once: keep any state in a Map by each observation's `match`.
-  send({ type: "hello", protocol: 1, batch: 64 });
+  send({ type: "hello", protocol: 1, batch: 1024 });
   for await (const line of createInterface({ input: process.stdin })) {
     const { type, id, observations } = JSON.parse(line);
     if (type === "start") send({ type: "reply", id }); // new runs begin: forget the old ones

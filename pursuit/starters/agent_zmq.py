@@ -43,7 +43,7 @@ def main() -> None:
     if not token:
         with open(os.environ["PURSUIT_TOKEN_FILE"]) as file:  # noqa: PTH123
             token = file.read().strip()
-    hello = {"type": "hello", "protocol": 1, "token": token, "batch": 64}
+    hello = {"type": "hello", "protocol": 1, "token": token, "batch": 1024}
     socket = zmq.Context().socket(zmq.DEALER)
     socket.linger = 0
     if "PURSUIT_BROKER_KEY" in os.environ:

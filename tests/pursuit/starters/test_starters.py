@@ -47,6 +47,16 @@ def test_every_language_plays_the_same_as_the_python_starter(name, game, tmp_pat
     assert (result.faults, result.scores) == ({}, reference(game))
 
 
+def test_the_c_starter_answers_a_full_batch(tmp_path):
+    short = load_scenario("classic", {"steps": 20, "deadline": 10})
+
+    c, python = evaluate(
+        short, [ready("agent.c", tmp_path), "pursuit.starters.agent"], 3000, "dev"
+    ).results
+
+    assert (c.faults, c.scores) == ({}, python.scores)
+
+
 @pytest.mark.parametrize(("game", "runs"), [("herding", 20), ("classic", 50)])
 def test_the_starter_is_over_three_times_as_good_as_chance(game, runs, tmp_path):
     starter, chance = evaluate(game, [ready("agent.py", tmp_path), "random"], runs, "sense").results
