@@ -1,14 +1,13 @@
 """What `tournament` shows: a bar for each stage, and then the standings."""
 
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 
-from rich import progress
+from rich.progress import TaskID
 
-from pursuit.cli.output import console, print_table, printable, tell
+from pursuit.cli.output import print_table, printable, progress_bars, tell
 from pursuit.tournament.playing.parcels import Progress
 from pursuit.tournament.reporting.columns import (
     UNRELIABLE,
@@ -25,10 +24,8 @@ _LOG_EVERY = 30.0
 @contextmanager
 def staged_progress() -> Iterator[Progress]:
     """Where stderr is a log, a line at each stage and now and then takes the bar's place."""
-    shown = *progress.Progress.get_default_columns(), progress.MofNCompleteColumn()
-    live, logged = sys.stderr.isatty(), time.monotonic()
-    bars = progress.Progress(*shown, console=console(stderr=True), transient=True, disable=not live)
-    tasks: dict[str, progress.TaskID] = {}
+    bars, logged = progress_bars(), time.monotonic()
+    tasks: dict[str, TaskID] = {}
 
     def update(stage: str, done: int, total: int) -> None:
         nonlocal logged
@@ -37,7 +34,7 @@ def staged_progress() -> Iterator[Progress]:
                 return
             tasks[stage], logged = bars.add_task(stage, total=total, completed=done), -inf
         bars.update(tasks[stage], completed=done)
-        if not live and time.monotonic() > logged + _LOG_EVERY:
+        if bars.disable and time.monotonic() > logged + _LOG_EVERY:
             logged = time.monotonic()
             tell(f"{stage}: {done:,} of {total:,}")
 
@@ -50,12 +47,11 @@ def print_standings(results: Results) -> None:
     rows = (map(printable, row) for row in zip(*(column.cells for column in shown)))
     print_table([column.heading for column in shown], rows, [column.numeric for column in shown])
     better = "Higher" if results.higher_is_better else "Lower"
-    notes = [f"{better} is better. Intervals and rank ranges are at 95%."]
+    print(f"{better} is better. Intervals and rank ranges are at 95%.")
     if results.intact:
-        notes.append(f"Intact team: {estimate(results.intact)}.")
+        print(f"Intact team: {estimate(results.intact)}.")
     if results.best_response:
-        notes.append(f"Best response: {number(results.best_response)}.")
-    print(*notes)
+        print(f"Best response: {number(results.best_response)}.")
     if is_unreliable(results):
         print(UNRELIABLE)
     for team in results.excluded:
