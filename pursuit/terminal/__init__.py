@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 from rich.console import Console
 from rich.live import Live
 
-from pursuit.terminal.picture import picture
+from pursuit.terminal.picture import fits, picture
 from pursuit.terminal.scene import Scene
 from pursuit.world.loop import Step
 
@@ -38,9 +38,17 @@ class Commentary:
         if event.captured[0]:
             self._captures.append(event.step + 1)
         if self._pace is not None:
-            self._live.start()
-            self._live.update(picture(Scene(event), self._agent, self._captures), refresh=True)
-            time.sleep(self._pace * (5 if event.captured[0] else 1))
+            self._draw(Scene(event), self._pace * (5 if event.captured[0] else 1))
+
+    def _draw(self, scene: Scene, seconds: float) -> None:
+        screen = self._live.console
+        if not fits(scene.grid, screen.size):
+            self._pace = None
+            screen.print("The board is larger than this terminal. --watch shows it in a browser.")
+            return
+        self._live.start()
+        self._live.update(picture(scene, self._agent, self._captures, screen.width), refresh=True)
+        time.sleep(seconds)
 
     def summary(self) -> list[str]:
         if self._last is None:

@@ -2,24 +2,33 @@
 
 from collections.abc import Sequence
 
-from rich.console import Group, RenderableType
+from rich.console import ConsoleDimensions, Group, RenderableType
 from rich.progress_bar import ProgressBar
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from pursuit.protocols.grid import Cell
+from pursuit.protocols.grid import Cell, Grid
 from pursuit.terminal.scene import Scene
 
 _TESTED, _TEAMMATE, _PREY = "bold bright_yellow", "bold bright_cyan", "bold bright_magenta"
 _LIKELY = 0.15
+_CELL_COLUMNS, _PANEL_COLUMNS, _OTHER_ROWS = 3, 44, 4
 
 
-def picture(scene: Scene, agent: str, captures: Sequence[int]) -> RenderableType:
+def fits(grid: Grid, screen: ConsoleDimensions) -> bool:
+    return grid.width * _CELL_COLUMNS <= screen.width and grid.height + _OTHER_ROWS <= screen.height
+
+
+def picture(scene: Scene, agent: str, captures: Sequence[int], columns: int) -> RenderableType:
+    """The whole board, and beside it the panel if `columns` leave room."""
     heading = Text(f"{scene.title}   step {scene.step.step + 1}   captures {len(captures)}", "bold")
     if scene.step.captured[0]:
         heading.append("   CAPTURED", _PREY)
-    layout = Table.grid(padding=(0, 3))
-    layout.add_row(_board(scene), Group(_seats(scene, agent), "", _beliefs(scene, agent)))
+    layout: RenderableType = _board(scene)
+    if scene.grid.width * _CELL_COLUMNS + _PANEL_COLUMNS <= columns:
+        both = Table.grid(Column(no_wrap=True), Column(), padding=(0, 3))
+        both.add_row(layout, Group(_seats(scene, agent), "", _beliefs(scene, agent)))
+        layout = both
     legend = Text.assemble(("@", _PREY), " prey")
     if scene.secret:
         legend.append("   [ ] capture cell")

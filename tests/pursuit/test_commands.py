@@ -24,22 +24,47 @@ def test_play_is_run_zero_of_evaluate():
     assert evaluated["inference"]["parts"]["task"]["right_at_end"] == 1
 
 
-def test_play_draws_the_match_in_a_terminal():
+def played_in_a_terminal(*arguments):
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "pursuit", "play", "--agent", "bayes", "--seed", "7", *PATIENT]
-    command += ["--pace", "0", "--set", "steps=60"]
-    variables = {**os.environ, "TERM": "xterm", "COLUMNS": "100"}
+    command = [
+        sys.executable,
+        "-m",
+        "pursuit",
+        "play",
+        "--seed=7",
+        "--pace=0",
+        *PATIENT,
+        *arguments,
+    ]
+    variables = {**os.environ, "TERM": "xterm", "COLUMNS": "80", "LINES": "24"}
     process = subprocess.Popen(command, stdout=theirs, env=variables)
     os.close(theirs)
     shown = b""
     with os.fdopen(ours, "rb", buffering=0) as screen, suppress(OSError):
         while chunk := screen.read(65536):
             shown += chunk
-    text = re.sub(r"\x1b\[[0-9;?]*\w", "", shown.decode())
-
     assert process.wait() == 0
+    return re.sub(r"\x1b\[[0-9;?]*\w", "", shown.decode())
+
+
+def test_play_draws_the_match_in_a_terminal():
+    text = played_in_a_terminal("--agent=bayes", "--set=steps=60")
+
     for part in "step 60", "nothing to report", r"#\d+ += \(\d, \d\)", "CAPTURED", "Role .* 100%":
         assert re.search(part, text)
+
+
+@pytest.mark.parametrize("size", [12, 20])
+def test_a_large_board_is_drawn_whole(size):
+    text = played_in_a_terminal("classic", "--agent=greedy", f"--set=size={size}", "--set=steps=1")
+
+    assert len(re.findall(rf"^( [.@0-3] ){{{size}}}", text, re.MULTILINE)) >= size
+
+
+def test_a_board_that_cannot_fit_is_played_without_pictures():
+    text = played_in_a_terminal("classic", "--agent=greedy", "--set=size=30", "--set=steps=3")
+
+    assert text.count("--watch") == 1 and "@" not in text and "Score: 3 steps" in text
 
 
 def test_play_prints_a_plain_summary_into_a_pipe():
