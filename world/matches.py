@@ -7,7 +7,7 @@ import numpy as np
 from pursuit.world.batches import Views, no_columns
 from pursuit.world.board import MOVES, NOWHERE, Board, board_of, distance, natural
 from pursuit.world.chance import Keys, run_keys, subkey
-from pursuit.world.compiled import Bools, Ints, allocating, inner, kernel, spliced
+from pursuit.world.compiled import Bools, Ints, inner, kernel, spliced
 from pursuit.world.draw import Draw
 from pursuit.world.physics import ANYWHERE, Physics, advance, captured, physics_of, scatter
 from pursuit.world.radio import Channel
@@ -17,7 +17,7 @@ _PLAYERS = np.arange(4)
 
 
 class _Arrays(NamedTuple):
-    """Each has a row per match."""
+    """Each has a row per match, but for the last, which is working space."""
 
     states: Ints
     before_reset: Ints
@@ -26,6 +26,7 @@ class _Arrays(NamedTuple):
     capture_cells: Ints
     motion_keys: Keys
     start_keys: Keys
+    by_seat: Ints
 
 
 class Matches:
@@ -53,6 +54,7 @@ class Matches:
             capture_cells=np.full(count, ANYWHERE),
             motion_keys=run_keys(seed, "motion", runs),
             start_keys=run_keys(seed, "start", runs),
+            by_seat=np.empty(4, np.int64),
         )
         self._adopt(drawn)
         if rules.messages:
@@ -163,7 +165,7 @@ def _begin(physics: Physics, matches: _Arrays, over: Bools) -> None:
         over[match] = captured(physics, matches.states[match], matches.capture_cells[match])
 
 
-@allocating
+@kernel
 def _advance(
     physics: Physics,
     matches: _Arrays,
@@ -174,36 +176,21 @@ def _advance(
     caught: Bools,
 ) -> int:
     """Returns how many matches have ended."""
-    _advance_rows(physics, matches, live, moves, step, np.empty(4, np.int64), caught)
-    if rounds:
-        _count_captures(physics, matches, caught)
-        return 0
-    ended = 0
-    for row in range(len(live)):
-        matches.scores[live[row]] += 1
-        ended += caught[row]
-    return ended
-
-
-@inner
-def _advance_rows(
-    physics: Physics,
-    matches: _Arrays,
-    live: Ints,
-    moves: Ints,
-    step: int,
-    by_seat: Ints,
-    caught: Bools,
-) -> None:
     # With the lengths known, the compiler unrolls the loops of a step.
     assert matches.states.shape[1] == physics.orders.shape[1] == 5
     assert physics.slip.shape[1] == physics.prey_moves.shape[1] == physics.moved.shape[1] == MOVES
+    ended = 0
     for row in range(len(live)):
         match = natural(live[row])
-        _seat(matches.tested_seats[match], moves, row, by_seat)
         state = matches.states[match]
-        advance(physics, state, by_seat, subkey(matches.motion_keys[match], step))
+        _seat(matches.tested_seats[match], moves, row, matches.by_seat)
+        advance(physics, state, matches.by_seat, subkey(matches.motion_keys[match], step))
         caught[row] = captured(physics, state, matches.capture_cells[match])
+        matches.scores[match] += not rounds
+        ended += caught[row] and not rounds
+    if rounds:
+        _count_captures(physics, matches, caught)
+    return ended
 
 
 @inner
