@@ -176,7 +176,8 @@ def _check(arms: Sequence[Arm], rounds: int) -> None:
     if rounds < 1 or all(arm.teacher_only for arm in arms):
         raise PursuitError("teaching needs a round, and an arm that the novice can pull")
     for number, arm in enumerate(arms):
-        if len(arm.payoffs) != len(arm.chances) or not all(map(isfinite, arm.payoffs + arm.seen)):
+        finite = all(map(isfinite, (*arm.payoffs, *arm.seen)))
+        if len(arm.payoffs) != len(arm.chances) or not finite:
             raise PursuitError(f"arm {number} needs finite payoffs, and a chance for each")
         if not isclose(sum(arm.chances), 1, abs_tol=1e-6) or min(arm.chances) < 0:
             raise PursuitError(f"the chances of arm {number} must be 0 or more and add up to 1")

@@ -12,12 +12,13 @@ from pursuit.analysis.repeated import leading_domain, teaching_domain
 from pursuit.analysis.teams import KNOWN, reward_k, team_k, team_reactivity, trans_k
 from pursuit.protocols.errors import PursuitError
 from pursuit.repeated import terms_of
+from pursuit.scenarios import load_scenario
 from pursuit.world.repeated import Repeated
 from pursuit.world.scenario import Classic, Herding, Scenario, TeamScenario
 
 
 def analyze(
-    scenario: Scenario,
+    scenario: Scenario | str,
     *,
     models: Sequence[str] = (),
     samples: int = SAMPLES,
@@ -28,13 +29,13 @@ def analyze(
 
     `models` are the teams or suites that the agent expects: by default, those of the game's paper.
     """
+    scenario = load_scenario(scenario)
     if isinstance(scenario, Repeated):
         if models:
             raise PursuitError(f"the teammate in {scenario.rules.game} is known: give no models")
         return {scenario.rules.game: _repeated(scenario, samples, seed)}
     assert isinstance(scenario, TeamScenario)
-    models, teams = _models(scenario, models), expand_teams(scenario.team)
-    scenario = structs.replace(scenario, team=teams)
+    models, teams = _models(scenario, models), scenario.team
     pools = {"mixed": teams} if scenario.mixed else {team: (team,) for team in teams}
     trans, reward = trans_k(scenario, samples, seed), reward_k(scenario, samples, seed)
     known, reactive = {}, {}
@@ -54,9 +55,14 @@ def analyze(
 
 
 def analyze_suites(
-    scenario: Scenario, *, models: Sequence[str] = (), samples: int = SAMPLES, seed: str = "0"
+    scenario: Scenario | str,
+    *,
+    models: Sequence[str] = (),
+    samples: int = SAMPLES,
+    seed: str = "0",
 ) -> dict[str, Measures]:
     """TeamK for each suite of the scenario's game, in place of the scenario's own teams."""
+    scenario = load_scenario(scenario)
     if not isinstance(scenario, TeamScenario):
         raise PursuitError(f"{scenario.rules.game} has no suites: try classic or herding")
     models, rows = _models(scenario, models), {}

@@ -1,7 +1,7 @@
 """Playing one match, or scoring agents over many."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from pursuit.evaluation.results import Evaluation, Result
 from pursuit.inference.metrics import summarise
 from pursuit.inference.watcher import InferenceWatcher
 from pursuit.launching.arena import AnyWatcher, Arena, Transport, lineup_for
-from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec, agent_for
+from pursuit.launching.specs import Agent, AgentSpec, BuiltInSpec, ClassSpec, agent_for
 from pursuit.protocols.errors import PursuitError
 from pursuit.recording.recorder import Recorder
 from pursuit.recording.sinks import FileSink, Sink
@@ -42,7 +42,7 @@ def default_agent(scenario: Scenario) -> str:
 
 def evaluate(
     scenario: Scenario | str,
-    agents: Sequence[str | type] | str | type,
+    agents: Iterable[Agent] | Agent,
     runs: int,
     seed: int | str | None = None,
     *,
@@ -59,7 +59,7 @@ def evaluate(
     """
     check_runs(runs)
     scenario, seed = load_scenario(scenario), seed_text(seed)
-    listed = [agents] if isinstance(agents, str | type) else agents
+    listed = agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
     specs = [agent_for(scenario.rules.game, agent) for agent in listed]
     jobs = [
         Job(
@@ -80,7 +80,7 @@ def evaluate(
 
 def play(
     scenario: Scenario | str = "herding",
-    agent: str | type | None = None,
+    agent: Agent | None = None,
     seed: int | str | None = None,
     *,
     run: int = 0,

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from math import inf
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from pursuit.launching.specs import (
     is_member,
 )
 from pursuit.launching.warming import warm_up
-from pursuit.protocols.errors import HostFault, PursuitError
+from pursuit.protocols.errors import HostFault, PursuitError, unknown
 from pursuit.protocols.messages import MAX_BATCH
 from pursuit.world.compiled import Ints
 from pursuit.world.draw import draw
@@ -84,6 +84,8 @@ class Arena:
         echo: bool = False,
         outside: Link | None = None,
     ) -> None:
+        if transport not in get_args(Transport):
+            raise unknown("transport", transport, get_args(Transport))
         self._lineup, self._echo = lineup, echo
         self.members = [n for n, spec in enumerate(lineup) if n in members or is_member(spec)]
         self.remote: dict[int, RemotePlayer] = {}

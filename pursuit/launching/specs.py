@@ -100,12 +100,17 @@ class OutsideSpec:
 
 
 AgentSpec = BuiltInSpec | PythonSpec | ClassSpec | CommandSpec | ImageSpec | OutsideSpec
+Agent = str | Path | type
+"""An agent as users name it."""
 
 
-def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
+def parse_agent(agent: Agent, folder: Path = Path()) -> AgentSpec:
     """Paths are relative to `folder`, where commands also run."""
     if isinstance(agent, type):
         return ClassSpec(agent.__name__, agent)
+    if not isinstance(agent, str | Path):
+        raise PursuitError(f"an agent is a name, a file or a class, not an object: {agent!r}")
+    agent = str(agent)
     name, _, rest = agent.partition(":")
     if name in BUILT_INS:
         return BuiltInSpec(agent, name, _options(agent, rest))
@@ -132,7 +137,7 @@ def parse_agent(agent: str | type, folder: Path = Path()) -> AgentSpec:
     raise unknown("agent", agent, BUILT_INS)
 
 
-def agent_for(game: Game, agent: str | type, folder: Path = Path()) -> AgentSpec:
+def agent_for(game: Game, agent: Agent, folder: Path = Path()) -> AgentSpec:
     """`parse_agent`, and an error for a built-in that does not play `game`."""
     spec = parse_agent(agent, folder)
     if isinstance(spec, BuiltInSpec):

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import msgspec
 
@@ -92,8 +92,7 @@ def _changed(
         problem, _, place = str(error).partition(" - at `$.")
         key = re.split(r"\W", place)[0]
         culprit = f" {key} = {settings[key]!r}" if key in settings else ""
-        hint = get_type_hints(type(base)).get(key)
-        choices = re.findall(r"'([\w-]+)'", str(hint))
+        choices = _choices(get_type_hints(type(base)).get(key))
         valid = f". Valid: {', '.join(choices)}." if choices else ""
         raise PursuitError(f"bad setting{culprit}: {problem}{valid}") from None
     if isinstance(scenario, TeamScenario):
@@ -101,6 +100,11 @@ def _changed(
         for name in scenario.team_names:
             check_teammate(name, scenario.rules.game)
     return scenario
+
+
+def _choices(hint: object) -> list[str]:
+    """The words of every `Literal` in a type."""
+    return [hint] if isinstance(hint, str) else [w for one in get_args(hint) for w in _choices(one)]
 
 
 def _spelled_out(key: str, value: Any) -> Any:

@@ -82,6 +82,8 @@ _SETTINGS = {key for preset, _ in PRESETS.values() for key in preset.__struct_fi
 def read_tournament(path: Path, changes: dict[str, Any]) -> Tournament:
     written = {"title": path.stem} | read_toml(path) | changes
     written |= {key: [written[key]] for key in _LISTS if isinstance(written.get(key), str)}
+    if isinstance(tasks := written.get("scenarios"), list):
+        written["scenarios"] = [{"scenario": one} if isinstance(one, str) else one for one in tasks]
     try:
         _check_keys(written, Tournament, "key")
         if (chosen := written.get("format", "ad-hoc")) not in get_args(Format):
@@ -99,5 +101,15 @@ def _check_keys(table: dict[str, Any], kind: type[Struct], what: str) -> None:
                 raise PursuitError(f"{key!r} is a setting of the scenario: put it in `settings`")
             raise unknown(what, key, known)
         for inner in value if isinstance(value, list) else [value]:
-            if key in _TABLES and isinstance(inner, dict):
-                _check_keys(inner, _TABLES[key], f"key of `{key}`")
+            if isinstance(inner, dict):
+                _check_table(key, inner)
+
+
+def _check_table(name: str, table: dict[str, Any]) -> None:
+    kind = _TABLES.get(name)
+    for key in table:
+        # In TOML, a line that is added at the end of the file falls into the last table.
+        if key in Tournament.__struct_fields__ and not (kind and key in kind.__struct_fields__):
+            raise PursuitError(f"{key!r} is inside `{name}`: move it above the first [table]")
+    if kind:
+        _check_keys(table, kind, f"key of `{name}`")

@@ -4,11 +4,12 @@ import fcntl
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import repeat
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 from pursuit.protocols.errors import HostFault, PursuitError
 from pursuit.tournament.fixtures import Fixture, Label, Series
@@ -42,6 +43,9 @@ COMMIT;
 """
 _OF = "fixture = (SELECT id FROM fixtures WHERE key = ?)"
 _FAULT = "kind", "player", "step", "detail", "count", "forfeit", "exit_code", "stderr"
+_ADD_RUN = "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)"
+_ADD_FAULT = "INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_columns_of = attrgetter(*_FAULT)
 
 
 class Played(NamedTuple):
@@ -93,15 +97,15 @@ class Store:
     def add(self, fixture: Fixture, outcome: Outcome) -> None:
         """Commit finished runs. A run that is already there stays as it is."""
         execute, forfeits = self._database.execute, outcome.forfeits
+        scores = dict(zip(outcome.runs.tolist(), outcome.scores.tolist()))
         with self._database:
             [(number,)] = execute("SELECT id FROM fixtures WHERE key = ?", [fixture.key])
-            for run, score in zip(outcome.runs.tolist(), outcome.scores.tolist()):
-                row = number, run, score, run in forfeits
-                if execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)", row).rowcount:
-                    for fault in outcome.faults.get(run, ()):
-                        written = structs.asdict(fault)
-                        values = number, run, *(written[column] for column in _FAULT)
-                        execute("INSERT INTO faults VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+            for run, faults in outcome.faults.items():
+                if execute(_ADD_RUN, (number, run, scores.pop(run), run in forfeits)).rowcount:
+                    rows = [(number, run, *_columns_of(fault)) for fault in faults]
+                    self._database.executemany(_ADD_FAULT, rows)
+            rest = zip(repeat(number), scores, scores.values(), repeat(0))
+            self._database.executemany(_ADD_RUN, rest)
 
     def missing(self, fixture: Fixture, runs: int) -> list[range]:
         query = f"SELECT run FROM runs WHERE {_OF} AND run < ? ORDER BY run"

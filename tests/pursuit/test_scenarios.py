@@ -36,6 +36,7 @@ def test_settings_read_as_people_type_them(assignment, value):
         ("noise=1.5", "noise = 1.5.*<= 1"),
         ("noise=nan", "noise = nan"),
         ("size=4", "size = 4.*>= 5"),
+        ("steps=0", "steps = 0.*>= 1$"),
         ("size=100000", "<= 32"),
         ("steps=2000000", "<= 1000000"),
         ("tasks=50", "at most 49"),

@@ -84,3 +84,9 @@ def test_a_misled_novice_is_worth_teaching():
 def test_arms_that_cannot_be_solved_are_refused_with_the_reason(arms, rounds, complaint):
     with pytest.raises(PursuitError, match=complaint):
         Lessons(arms, rounds)
+
+
+def test_arms_may_be_given_as_lists():
+    listed = Lessons([Arm(payoffs=[0, 1], chances=[0.25, 0.75])], rounds=2)
+
+    assert listed.value == pytest.approx(4 * 0.75)

@@ -1,6 +1,6 @@
 import pytest
 
-from pursuit import Move, evaluate, load_scenario, play
+from pursuit import Move, PursuitError, evaluate, load_scenario, play
 from pursuit.agents.batch import BatchAgent
 from pursuit.evaluation.jobs import Job
 from pursuit.launching.arena import lineup_for
@@ -52,7 +52,7 @@ def test_a_users_file_scores_the_same_inline_and_in_its_own_process(tmp_path):
     scenario = load_scenario("classic", PATIENT)
     inline = scores(scenario, str(file), 40, transport="inline")
 
-    assert scores(scenario, str(file), 40) == inline
+    assert scores(scenario, file, 40) == inline
     assert play(scenario, str(file), seed=11, run=7).results[0].scores == [inline[7]]
 
 
@@ -94,6 +94,13 @@ def test_parcels_hold_each_run_once_and_end_small_when_shared(agent, runs, worke
 
     assert [run for parcel in parcels for run in parcel] == list(range(runs))
     assert workers == 1 or len(parcels[-1]) <= max(1, runs / workers / 8)
+
+
+def test_mistakes_in_a_call_are_named():
+    with pytest.raises(PursuitError, match="a class, not an object"):
+        evaluate("classic", object(), 1)
+    with pytest.raises(PursuitError, match=r"unknown transport 'zqm'.*Valid: auto, inline, zmq"):
+        evaluate("classic", "greedy", 1, transport="zqm")
 
 
 def test_without_a_seed_a_long_one_is_drawn_and_reported():
