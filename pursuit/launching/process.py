@@ -62,8 +62,8 @@ class AgentProcess:
         return code
 
     def stderr(self) -> str:
-        if self._process.poll() is not None:
-            self._reader.join(timeout=0.5)
+        """What it last printed, once the reader has had a moment to catch up."""
+        self._reader.join(timeout=0.1 if self._process.poll() is None else 0.5)
         return self._tail
 
     def restart(self) -> None:

@@ -1,5 +1,6 @@
 """An agent's process. Run as a module, it skips the command line's imports."""
 
+import gc
 import sys
 from math import inf
 
@@ -59,7 +60,9 @@ def variables_for(address: str, credentials: Credentials, patience: float = inf)
 
 if __name__ == "__main__":
     try:
+        if isinstance(launched := parse_agent(sys.argv[1]), BuiltInSpec):
+            gc.set_threshold(50_000)  # or importing Numba and decoding batches keep collecting
         # The launcher may be busy for long, and it takes this process with it when it goes.
-        connect_agent(parse_agent(sys.argv[1]), *reach(), patience=inf)
+        connect_agent(launched, *reach(), patience=inf)
     except PursuitError as error:
         sys.exit(str(error))

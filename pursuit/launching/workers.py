@@ -54,8 +54,11 @@ def _report_for_work(lifeline: Connection, module: str) -> None:
     os.dup2(2, 1)  # what inline agents print is not the command's output
     threading.Thread(target=leave_when_cut, daemon=True).start()
     atexit.register(dismiss_all)
+    # Numba's many objects live to the end, so collecting among them only slows the start and exit.
+    gc.disable()
     import_module(module)
-    gc.freeze()  # or the collections at exit would walk all of Numba
+    gc.freeze()
+    gc.enable()
 
 
 @contextmanager

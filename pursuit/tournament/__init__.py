@@ -4,14 +4,12 @@ import logging
 from pathlib import Path
 
 from pursuit.evaluation import seed_text
-from pursuit.tournament import ad_hoc, league
 from pursuit.tournament.entrants import Registrar
 from pursuit.tournament.file import read_tournament
 from pursuit.tournament.meeting import Meeting, venues_of
 from pursuit.tournament.playing.parcels import Progress
 from pursuit.tournament.playing.workers import hire
 from pursuit.tournament.replays import Replay, replay, write_replays
-from pursuit.tournament.reporting import write_outputs
 from pursuit.tournament.results import Results
 from pursuit.tournament.store import Store, writing
 
@@ -32,6 +30,10 @@ def run_tournament(
     They are played by `workers` processes (None is one a core, up to 8), or by the Dask cluster
     whose scheduler is given. `runs` takes the place of the file's.
     """
+    # Here, so that no worker waits for SciPy and Jinja.
+    from pursuit.tournament import ad_hoc, league
+    from pursuit.tournament.reporting import write_outputs
+
     file, out = Path(file), Path(out)
     tournament = read_tournament(file, {} if runs is None else {"runs": runs})
     venues = venues_of(tournament, file.parent)
