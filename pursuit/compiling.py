@@ -1,6 +1,5 @@
 """Compiling ahead of time, for an image or any other installation that will be read-only."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +22,14 @@ _TINY: list[tuple[str, dict[str, Any]]] = [
 
 def compile_kernels() -> Path:
     """Compile the rules and every built-in agent. Returns the folder that keeps the code."""
-    for scenario, name in _pairings():
-        if name in AGENTS:
-            evaluate(scenario, name, runs=1, seed="rehearsal")
-        warm_up(scenario, [BuiltInSpec(name, name)])
+    for preset, settings in _TINY:
+        scenario = load_scenario(preset, settings)
+        names = [name for name, one in BUILT_INS.items() if scenario.rules.game in one.targets]
+        _compile(scenario, names)
+    _compile(load_scenario("herding", {"size": 5, "steps": 3, "candidates": "none"}), ["adhoc"])
     return cache_folder()
 
 
-def _pairings() -> Iterator[tuple[Scenario, str]]:
-    for preset, settings in _TINY:
-        scenario = load_scenario(preset, settings)
-        for name, built_in in BUILT_INS.items():
-            if scenario.rules.game in built_in.targets:
-                yield scenario, name
-    yield load_scenario("herding", {"size": 5, "steps": 3, "candidates": "none"}), "adhoc"
+def _compile(scenario: Scenario, names: list[str]) -> None:
+    warm_up(scenario, [BuiltInSpec(name, name) for name in names])
+    evaluate(scenario, [name for name in names if name in AGENTS], runs=1, seed="rehearsal")

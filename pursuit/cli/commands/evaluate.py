@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from pursuit.cli import options
-from pursuit.cli.exiting import exit_quickly
+from pursuit.cli.collector import collect_less
 
 
 def command(
@@ -29,7 +29,7 @@ def command(
     from pursuit.evaluation import evaluate
 
     if transport != "inline":
-        exit_quickly()
+        collect_less()
     with output.progress_bar("Playing", runs * len(agent)) as progress:
         evaluation = evaluate(
             loaded,

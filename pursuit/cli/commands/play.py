@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from pursuit.cli import options
-from pursuit.cli.exiting import exit_quickly
+from pursuit.cli.collector import collect_less
 from pursuit.cli.watching import Audience
 
 
@@ -28,7 +28,7 @@ def command(
     from pursuit.evaluation import default_agent, play
     from pursuit.terminal import Commentary
 
-    exit_quickly()
+    collect_less()
     agent = agent or default_agent(loaded)
     commentary = Commentary(agent, output.console(), pace if sys.stdout.isatty() else None)
     watcher = None if as_json else commentary

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pursuit.cli import options
-from pursuit.cli.exiting import exit_quickly
+from pursuit.cli.collector import collect_less
 
 
 def command(
@@ -28,7 +28,7 @@ def command(
     from pursuit.cli.standings import print_standings, staged_progress
     from pursuit.tournament import run_tournament
 
-    exit_quickly()
+    collect_less()
     with staged_progress() as progress:
         results = run_tournament(
             file, out, runs=runs, workers=workers, scheduler=scheduler, progress=progress
