@@ -5,6 +5,7 @@ import pkgutil
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -50,6 +51,8 @@ def main() -> None:
     """Exits with 2 for a mistake that the user can mend, and 4 for a fault of the host."""
     # Our matrices are small: a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # JSON, in any locale
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="pursuit")

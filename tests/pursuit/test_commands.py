@@ -129,6 +129,13 @@ def test_help_describes_each_command_in_full_and_the_version_is_the_packages():
     assert pursuit("--version").stdout == f"adhoc-pursuit {version('adhoc-pursuit')}\n"
 
 
+def test_results_are_utf_8_in_an_ascii_locale():
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = "--agent=greedy", "--set=size=3", "--set=team=greedy", "--runs=2"
+
+    assert "±" in pursuit("regret", *arguments, env=plain, encoding="utf-8").stdout
+
+
 def test_list_names_the_scenarios_agents_and_teams():
     listed = pursuit_json("list")
 
