@@ -23,6 +23,7 @@ from pursuit.protocols.messages import (
     Failed,
     Finish,
     Hello,
+    Opening,
     Reply,
     Speak,
     Start,
@@ -89,6 +90,9 @@ def respond(crew: Crew, message: News) -> Reply | Failed | None:
             case Start():
                 crew.start(message.briefings)
                 return Reply(message.id, batch=crew.batch)
+            case Opening():
+                crew.start(message.briefings)
+                return respond(crew, message.first)
             case Finish():
                 crew.finish(message.observations)
             case Error():

@@ -18,6 +18,7 @@ from pursuit.protocols.messages import (
     Finish,
     Hello,
     Message,
+    Opening,
     Ping,
     Reply,
     Request,
@@ -32,7 +33,7 @@ QUIET = 1.0
 """Seconds of silence after which a client checks that the broker is still there."""
 PATIENCE = 60.0
 
-News = Request | Finish | Error
+News = Request | Opening | Finish | Error
 Respond = Callable[[News], Reply | Failed | None]
 
 log = logging.getLogger("pursuit")
@@ -51,7 +52,7 @@ class Visit:
     def greeting(self) -> Hello:
         return structs.replace(self._hello, last=self._last.id if self._last else None)
 
-    def is_news(self, message: ToAgent) -> TypeGuard[News]:
+    def is_news(self, message: ToAgent | Opening) -> TypeGuard[News]:
         """Whether the agent should see it. A request comes twice if its reply was lost."""
         if (asks := request_id(message)) is not None:
             return not self._last or asks != self._last.id or isinstance(message, Start)
@@ -59,7 +60,7 @@ class Visit:
             return not message.fatal and message.code != "unknown"
         return isinstance(message, Finish)
 
-    def receive(self, message: ToAgent, reply: Reply | Failed | None) -> Message | None:
+    def receive(self, message: ToAgent | Opening, reply: Reply | Failed | None) -> Message | None:
         """`reply` is the agent's, if the message was news."""
         self._quiet_since = None
         if request_id(message) is not None:

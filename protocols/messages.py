@@ -138,6 +138,18 @@ ToWorld = Hello | Reply | Failed | Error
 """An `Error` here is a copy of one that the player was given."""
 
 
+class Opening(Message, frozen=True):
+    """To a built-in agent alone: a `Start` and the request after it, in one round trip.
+
+    It has the time of both, which another agent could spend on its first move.
+    """
+
+    id: int
+    deadline: float | None
+    briefings: list[Briefing]
+    first: Speak | Act | Choose
+
+
 class Relay(Message, frozen=True):
     """From a world in another process: a frame for a player, with its id if it is a request."""
 
@@ -161,7 +173,7 @@ M = TypeVar("M")
 
 encode = msgspec.msgpack.encode
 Decoder = msgspec.msgpack.Decoder
-TO_AGENT: Decoder[ToAgent] = Decoder(ToAgent)
+TO_AGENT: Decoder[ToAgent | Opening] = Decoder(ToAgent | Opening)
 FROM_AGENT: Decoder[FromAgent] = Decoder(FromAgent)
 TO_WORLD: Decoder[Heard | Welcome | Error] = Decoder(Heard | Welcome | Error)
 FROM_WORLD: Decoder[Relay | Pulse | Ping | Hello | Bye] = Decoder(

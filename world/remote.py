@@ -116,7 +116,10 @@ class RemotePlayer:
         # Long candidate lists must not make the next batch's start too big to send.
         self._fitting = max(1, MAX_FRAME // 2 // len(encode(listed[0])))
         allowance = self._startup and self._startup + (self._allow(self._size - 1) or 0)
-        self._ask(Start(next(self._ids), allowance, listed))
+        start = Start(next(self._ids), allowance, listed)
+        if self._built_in and self._session.postpone(start):
+            return lambda: None
+        self._ask(start)
         return self._await
 
     def speak(self, views: Views) -> Callable[[], Answers]:

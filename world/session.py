@@ -10,6 +10,7 @@ from pursuit.protocols.messages import (
     Failed,
     Hello,
     Message,
+    Opening,
     Reply,
     Request,
     Start,
@@ -43,9 +44,9 @@ class Session:
         self.due = inf
         self.in_flight: int | None = None
         self.waiting = False
-        self._wanted: Request | None = None
+        self._wanted: Request | Opening | None = None
         self._start: Start | None = None
-        self._briefed = False
+        self._briefed = self._postponed = False
         self._asked_at = self._missing_since = 0.0
         self._misses = 0  # in a row
         self._unexplained = 0  # of those, the ones not yet known to be lateness or a restart
@@ -60,13 +61,22 @@ class Session:
         self.waiting, self._wanted = not self.hello, None
         self._asked_at, self.due = now, now + (allowance or inf)
 
+    def postpone(self, start: Start) -> bool:
+        """Have `start` go with the next request, if the agent is idle and has started before."""
+        if not (self.hello and self._briefed and self.in_flight is None):
+            return False
+        self._begin(start, postponed=True)
+        return True
+
     def ask(self, request: Request, now: float) -> list[Message]:
+        wanted: Request | Opening = request
         if isinstance(request, Start):
-            self._start, self._briefed = request, False
-            self._misses = self._unexplained = 0
-            self.lapses.clear()
-        self.waiting, self._wanted, self._asked_at = True, request, now
-        self.due = now + (request.deadline or inf)
+            self._begin(request, postponed=False)
+        elif self._postponed and (start := self._start):
+            both = start.deadline and request.deadline and start.deadline + request.deadline
+            wanted, self._postponed = Opening(request.id, both, start.briefings, request), False
+        self.waiting, self._wanted, self._asked_at = True, wanted, now
+        self.due = now + (wanted.deadline or inf)
         self.reply = self._garbled = None
         return self._send()
 
@@ -95,7 +105,7 @@ class Session:
         if not self.waiting or now < self.due:
             return
         missed, self.waiting, self._wanted = self._wanted, False, None
-        if missed is None or isinstance(missed, Start):
+        if missed is None or isinstance(missed, (Start, Opening)):
             self.fail(self._garbled or self._silence(now - self._asked_at))
             return
         if not self._misses:
@@ -120,8 +130,15 @@ class Session:
     def disconnected(self) -> None:
         self.hello = self.in_flight = self._garbled = None
 
+    def _begin(self, start: Start, postponed: bool) -> None:
+        self._start, self._briefed, self._postponed = start, False, postponed
+        self._misses = self._unexplained = 0
+        self.lapses.clear()
+
     def _send(self) -> list[Message]:
-        request = self._wanted if self._briefed else self._wanted and self._start
+        request = self._wanted
+        if request and not (self._briefed or isinstance(request, Opening)):
+            request = self._start
         if not (request and self.hello and self.in_flight is None):
             return []
         self.in_flight = request.id

@@ -1,6 +1,6 @@
 import pytest
 
-from pursuit.protocols.messages import Act, Error, Failed, Hello, Reply, Start
+from pursuit.protocols.messages import Act, Error, Failed, Hello, Opening, Reply, Start
 from pursuit.world.session import Session
 
 START = Start(1, 30.0, [])
@@ -165,3 +165,39 @@ def test_a_hello_that_never_comes_is_a_hang():
     session.tick(30.0)
 
     assert session.forfeit[:2] == ("hang", "no hello within 30.0 s")
+
+
+def test_a_postponed_start_goes_with_the_next_request_and_lends_it_its_time(session):
+    assert session.postpone(Start(2, 30.0, []))
+    assert session.ask(act(3), 0.0) == [Opening(3, 31.0, [], act(3))]
+    session.tick(30.9)
+    session.receive(Reply(3, [4]))
+
+    assert (session.reply, session.lapses) == (Reply(3, [4]), [])
+    assert session.ask(act(4), 31.0) == [act(4)]
+
+
+def test_a_postponed_start_that_is_never_answered_is_a_hang(session):
+    session.postpone(Start(2, 30.0, []))
+    miss(session, 3, 0.0, deadline=1.0)
+    session.tick(31.0)
+
+    assert session.forfeit.kind == "hang"
+
+
+def test_a_restarted_agent_is_given_the_start_that_was_postponed(session):
+    session.postpone(second := Start(2, 30.0, []))
+    (opening,) = session.ask(act(3), 0.0)
+    assert session.receive(Hello(1)) == [opening]
+    session.receive(Reply(3, [4]))
+    session.ask(act(4), 1.0)
+
+    assert session.receive(Hello(1)) == [second]
+
+
+def test_a_start_is_not_postponed_for_an_agent_that_is_new_or_busy(session):
+    new = Session()
+    new.receive(Hello(1))
+    session.ask(act(2), 0.0)
+
+    assert not new.postpone(START) and not session.postpone(Start(3, 30.0, []))
