@@ -27,6 +27,14 @@ def vector_sizes(rules: Rules) -> list[int]:
     return sizes
 
 
+def pair_of(action: Any) -> tuple[Any, Any]:
+    try:
+        move, message = action
+    except (TypeError, ValueError):
+        raise ValueError(f"with `speaks`, an action is (move, message), not {action!r}") from None
+    return move, message
+
+
 def move_of(action: Any) -> int:
     if not 0 <= (move := index(action)) < MOVES:
         raise ValueError(f"{action!r} is not a move: give 0 to {MOVES - 1}")

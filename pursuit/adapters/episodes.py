@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete, Space
 
-from pursuit.adapters.encoding import Encoder, move_of, symbol_of, vector_sizes
+from pursuit.adapters.encoding import Encoder, move_of, pair_of, symbol_of, vector_sizes
 from pursuit.agents.baselines import Member
 from pursuit.evaluation import seed_text
 from pursuit.protocols.briefing import Briefing
@@ -76,11 +76,13 @@ class Episodes:
         matches = self._matches
         if matches is None or matches.done:
             raise RuntimeError("no episode is under way: call reset")
+        if self._speaks:
+            actions = [pair_of(action)[self._speaking] for action in actions]
         if self._speaking:
-            self._broadcast(matches, [symbol_of(self._rules, action[1]) for action in actions])
+            self._broadcast(matches, [symbol_of(self._rules, action) for action in actions])
             return self._vectors(matches, speaking=False), 0.0, False, False
         for number, action in enumerate(actions):
-            self._learners_answers[number] = move_of(action[0] if self._speaks else action)
+            self._learners_answers[number] = move_of(action)
         if self._team:
             self._teams_answers[:] = self._team.act(matches.observe_together(self._others))
         captured = bool(matches.move(self._answers)[0])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pursuit.adapters.encoding import Encoder, move_of, symbol_of
+from pursuit.adapters.encoding import Encoder, move_of, pair_of, symbol_of
 from pursuit.protocols.briefing import Briefing
 from pursuit.protocols.observation import Observation
 from pursuit.world.batches import Views
@@ -33,8 +33,9 @@ class SpeakingPolicyAgent(PolicyAgent):
     """For a policy trained with `speaks` in a game with messages: its action is a pair."""
 
     def speak(self, observation: Observation) -> int:
-        action = self.policy(self._vector(observation, speaking=True))
-        return symbol_of(self.briefing.rules, action[1])
+        _, message = pair_of(self.policy(self._vector(observation, speaking=True)))
+        return symbol_of(self.briefing.rules, message)
 
     def act(self, observation: Observation) -> int:
-        return move_of(self.policy(self._vector(observation, speaking=False))[0])
+        move, _ = pair_of(self.policy(self._vector(observation, speaking=False)))
+        return move_of(move)

@@ -33,11 +33,16 @@ def test_the_single_environment_passes_gymnasiums_checks(game, speaks):
 
 
 @pytest.mark.parametrize(
-    ("game", "speaks", "member"),
-    [("classic", False, False), ("herding", False, False), ("herding", True, True)],
+    ("game", "speaks", "member", "settings"),
+    [
+        ("classic", False, False, {}),
+        ("classic", False, False, {"mixed": True, "change_at": 2}),
+        ("herding", False, False, {}),
+        ("herding", True, True, {"radio_loss": 0.2, "change_at": 30}),
+    ],
 )
-def test_a_policy_sees_and_scores_the_same_in_training_and_in_a_match(game, speaks, member):
-    scenario = load_scenario(game, {"steps": 60, "size": "5x6"})
+def test_a_policy_meets_the_same_in_training_and_in_a_match(game, speaks, member, settings):
+    scenario = load_scenario(game, {"steps": 60, "size": "5x6", **settings})
 
     def decide(vector):
         mixed = int(vector @ np.arange(1, len(vector) + 1))
@@ -83,6 +88,10 @@ def test_misuse_is_refused_with_its_cause():
         env.step(4)
     with pytest.raises(PursuitError, match="no environment"):
         PursuitEnv("leading")
+    speaker = PursuitEnv("herding", speaks=True)
+    speaker.reset(seed=1)
+    with pytest.raises(ValueError, match=r"an action is \(move, message\), not 4"):
+        speaker.step(4)
 
 
 def test_the_example_learns_to_beat_chance(tmp_path):
