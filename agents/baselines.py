@@ -11,7 +11,7 @@ from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import teammate_class
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.repeated import History
-from pursuit.world.batches import Briefings, Views
+from pursuit.world.batches import Briefings, Views, no_columns
 from pursuit.world.board import MOVES
 from pursuit.world.chance import integers
 from pursuit.world.compiled import Ints
@@ -61,7 +61,7 @@ class Deaf(Mute):
         super().__init__(replace(briefings, rules=structs.replace(briefings.rules, messages=False)))
 
     def act(self, views: Views) -> Ints:
-        return super().act(views._replace(heard=np.empty((len(views.matches), 0), np.int64)))
+        return super().act(views._replace(heard=no_columns(len(views.matches))))
 
 
 class Random(BatchAgent):

@@ -14,7 +14,7 @@ from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.protocols.messages import MAX_BATCH, Answer
 from pursuit.protocols.observation import Belief, Observation
 from pursuit.protocols.repeated import History
-from pursuit.world.batches import Briefings, Views
+from pursuit.world.batches import Briefings, Views, no_columns
 from pursuit.world.board import NOWHERE
 from pursuit.world.speech import NOTHING
 
@@ -43,7 +43,7 @@ class Recipe:
         states = np.tile([0, 1, height, height + 1, 2], (len(matches), 1))
         if rules.sight is not None:
             states[:, -1] = NOWHERE
-        unheard = np.empty((len(matches), 0), np.int64)
+        unheard = no_columns(len(matches))
         heard = np.full((len(matches), 4), NOTHING) if rules.messages else unheard
         no_reset = np.full_like(states, NOWHERE) if rules.game == "herding" else unheard
         for step in range(2):

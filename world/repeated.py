@@ -8,13 +8,13 @@ from msgspec import Meta
 
 from pursuit.protocols.briefing import Rules
 from pursuit.protocols.repeated import Matrix
-from pursuit.world.scenario import Chance, Scenario
+from pursuit.world.scenario import PAIR, Chance, Scenario
 
 Behaviour = Literal["greedy", "greedy-probabilistic", "teammate-aware", "destinations"]
 Behaviours = Annotated[tuple[Behaviour, ...], Meta(min_length=1, max_length=4)]
 # The payoffs are solved exactly, over every placing of the predators.
 Side = Annotated[int, Meta(ge=3, le=12)]
-Sides = Annotated[tuple[Side, ...], Meta(min_length=2, max_length=2)]
+Sides = Annotated[tuple[Side, ...], PAIR]
 EpisodeSteps = Annotated[int, Meta(ge=1, le=10_000)]
 Rounds = Annotated[int, Meta(ge=1, le=500)]
 
