@@ -1,8 +1,9 @@
-"""CPU time of the measures and of the two-predator games: python benchmarks/analysis.py"""
+"""CPU time of the measures and of the two-predator games."""
 
-import time
 from collections.abc import Callable
 from functools import partial
+
+from measuring import SEED, cpu_seconds, figure, row, table
 
 from pursuit import evaluate, load_scenario
 from pursuit.analysis.scenarios import analyze
@@ -10,21 +11,22 @@ from pursuit.repeated import solution_of
 
 
 def timed(label: str, work: Callable[[], object]) -> None:
-    started = time.process_time()
-    work()
-    print(f"{label:45} {time.process_time() - started:6.2f} s", flush=True)
+    row(label, figure(cpu_seconds(work)))
 
 
 if __name__ == "__main__":
-    for preset in "classic", "herding", "leading", "teaching":
+    table("Work", "CPU seconds")
+    for preset in "classic", "herding":
         analyze(load_scenario(preset), samples=2)  # loads the kernels
-        timed(f"analyze {preset}", partial(analyze, load_scenario(preset)))
+        timed(f"`analyze {preset}`", partial(analyze, load_scenario(preset)))
     for preset in "leading", "teaching":
         evaluate(preset, "optimal", 1)
-        timed(f"evaluate {preset}, 10,000 runs", partial(evaluate, preset, "optimal", 10_000))
-    for preset, settings in (
-        ("leading", {"size": 12}),
-        ("leading", {"memory": 12}),
-        ("teaching", {"rounds": 20}),
+        runs = partial(evaluate, preset, "optimal", 10_000, SEED)
+        timed(f"10,000 runs of `optimal` in `{preset}`", runs)
+    for preset, key, value in (
+        ("leading", "size", 12),
+        ("leading", "memory", 12),
+        ("teaching", "rounds", 20),
     ):
-        timed(f"solve {preset}, {settings}", partial(solution_of, load_scenario(preset, settings)))
+        solving = partial(solution_of, load_scenario(preset, {key: value}))
+        timed(f"Solving `{preset}` with `{key}={value}`", solving)

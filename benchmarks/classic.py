@@ -10,6 +10,8 @@ import shlex
 import subprocess
 import time
 
+from measuring import SEED, row, span, table
+
 from pursuit.agents.classic.library import PAPERS_TEAMS
 from pursuit.evaluation import evaluate
 from pursuit.world.scenario import Classic
@@ -20,13 +22,14 @@ STEPS_A_SECOND = {
     20: (1192e3, 843e3, 75e3, 274e3),
 }
 SECONDS_A_DECISION = {5: (0.047, 0.070, 0.084, 0.052), 20: (0.315, 0.414, 0.387, 0.443)}
+UNITS = {"µs": 1e6, "ms": 1e3}
 
 
 def seconds_a_step(agent: str, team: str, size: int, runs: int) -> float:
     scenario = Classic(size=size, team=(team,))
     evaluate(scenario, agent, 1, "loads the kernels")
     start = time.process_time()
-    [result] = evaluate(scenario, agent, runs, "benchmark", inference=False).results
+    [result] = evaluate(scenario, agent, runs, SEED, inference=False).results
     return (time.process_time() - start) / (result.mean * runs)
 
 
@@ -38,40 +41,33 @@ def peers_seconds(command: str | None, team: str, size: int, searching: bool) ->
     return SECONDS_A_DECISION[size][column] if searching else 1 / STEPS_A_SECOND[size][column]
 
 
-def report(label: str, team: str, size: int, ours: float, peers: float, target: int) -> None:
-    print(
-        f"{label:<11}{team:<21}{size:>2}x{size:<3}{ours * 1e6:>10.3f} us,"
-        f" C++ {peers * 1e6:>10.3f} us: {peers / ours:5.1f} times as fast (target {target})",
-        flush=True,
-    )
+def report(work: str, ours: list[float], peers: list[float], unit: str, target: int) -> None:
+    """Each list has an entry for each of the paper's teams."""
+    times = span([theirs / own for own, theirs in zip(ours, peers)])
+    row(work, f"{span([own * UNITS[unit] for own in ours])} {unit}", times, target)
 
 
 def world_steps(peer: str | None) -> None:
     for size in STEPS_A_SECOND:
-        for team in PAPERS_TEAMS:
-            ours = seconds_a_step("member", team, size, 131_072 if size == 5 else 32_768)
-            report("world step", team, size, ours, peers_seconds(peer, team, size, False), 5)
+        runs = 131_072 if size == 5 else 32_768
+        ours = [seconds_a_step("member", team, size, runs) for team in PAPERS_TEAMS]
+        peers = [peers_seconds(peer, team, size, False) for team in PAPERS_TEAMS]
+        report(f"A world step, {size}x{size}", ours, peers, "µs", 5)
 
 
 def decisions(peer: str | None) -> None:
     for size in SECONDS_A_DECISION:
-        for team in PAPERS_TEAMS:
-            peers = peers_seconds(peer, team, size, True)
-            for agent in "mcts", "adhoc":
-                ours = seconds_a_step(agent, team, size, 32 if size == 5 else 4)
-                report(agent, team, size, ours, peers, 10)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", metavar="COMMAND")
-    parser.add_argument("--only", choices=["steps", "decisions"])
-    arguments = parser.parse_args()
-    if arguments.only != "decisions":
-        world_steps(arguments.peer)
-    if arguments.only != "steps":
-        decisions(arguments.peer)
+        peers = [peers_seconds(peer, team, size, True) for team in PAPERS_TEAMS]
+        for agent in "mcts", "adhoc":
+            runs = 32 if size == 5 else 4
+            ours = [seconds_a_step(agent, team, size, runs) for team in PAPERS_TEAMS]
+            report(f"An `{agent}` decision, {size}x{size}", ours, peers, "ms", 10)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", metavar="COMMAND")
+    peer = parser.parse_args().peer
+    table("In classic", "Ours", f"Times as fast as {'C++' if peer else 'recorded C++'}", "Target")
+    world_steps(peer)
+    decisions(peer)

@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from typing import Any
 
 import posggym
+from measuring import cpu_seconds, figure, row, table
 from pettingzoo.sisl import pursuit_v6
 
 from pursuit.adapters.parallel import PursuitParallelEnv
@@ -17,7 +18,7 @@ def steps_a_second(env: Any, sample: Callable[[], Any], over: Callable[[Any], bo
     actions = cycle([sample() for _ in range(5000)])
     env.step(next(actions))
     steps, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < 2:
+    while (spent := time.process_time() - start) < 1:
         for action in islice(actions, 100):
             if over(env.step(action)):
                 env.reset()
@@ -45,15 +46,23 @@ def predator_prey() -> float:
     return steps_a_second(env, sample, lambda step: step[4])
 
 
+def reset_microseconds(env: Any) -> str:
+    return figure(1000 * cpu_seconds(lambda: [env.reset() for _ in range(1000)]))
+
+
 if __name__ == "__main__":
-    ours = parallel(PursuitParallelEnv("classic", {"size": 10}))
-    print(f"PettingZoo, classic 10x10      {ours:8,.0f}   target 50,000")
+    table("Environment", "Steps a CPU second", "A reset, in µs", "Ours is", "Target")
+    ours = parallel(env := PursuitParallelEnv("classic", {"size": 10}))
+    row("PettingZoo, `classic` 10x10", figure(ours), reset_microseconds(env), "", "50,000")
     theirs = pursuit_v6.parallel_env(x_size=7, y_size=7, n_pursuers=4, n_evaders=1)
     for name, peer, target in (
-        ("POSGGym's predator-prey 10x10", predator_prey(), 2),
-        ("PettingZoo's own pursuit 7x7", parallel(theirs), 30),
+        ("POSGGym's predator-prey, 10x10", predator_prey(), 2),
+        ("PettingZoo's own pursuit, 7x7", parallel(theirs), 30),
     ):
-        print(f"{name:30} {peer:8,.0f}   ours is {ours / peer:.1f} times; target {target}")
-    print(f"PettingZoo, herding-full       {parallel(PursuitParallelEnv('herding-full')):8,.0f}")
-    for scenario in "classic", "herding":
-        print(f"Gymnasium, {scenario:19} {single(PursuitEnv(scenario)):8,.0f}")
+        row(name, figure(peer), "", f"{figure(ours / peer)} times", f"{target} times")
+    for name, env, measure in (
+        ("PettingZoo, `herding-full`", PursuitParallelEnv("herding-full"), parallel),
+        ("Gymnasium, `classic`", PursuitEnv("classic"), single),
+        ("Gymnasium, `herding`", PursuitEnv("herding"), single),
+    ):
+        row(name, figure(measure(env)), reset_microseconds(env), "", "")

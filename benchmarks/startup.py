@@ -1,25 +1,19 @@
 """Wall time of the commands that a new user runs first."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
 from statistics import median
+from tempfile import TemporaryDirectory
+
+from measuring import figure, pursuit, row, table
 
 
-def seconds(arguments: str, **variables: str) -> float:
-    command = [sys.executable, "-m", "pursuit", *arguments.split()]
-    start = time.perf_counter()
-    subprocess.run(command, env={**os.environ, **variables}, check=True, capture_output=True)
-    return time.perf_counter() - start
+def usual(arguments: str, **variables: str) -> str:
+    return f"{figure(median(pursuit(arguments, **variables).seconds for _ in range(5)))} s"
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as cache:
-        print(f"first play, compiling  {seconds('play', PURSUIT_CACHE=cache):6.2f} s   target 30")
-        warm = median(seconds("play", PURSUIT_CACHE=cache) for _ in range(5))
-        print(f"warm play              {warm:6.2f} s   target 3")
-    print(
-        f"--help                 {median(seconds('--help') for _ in range(5)):6.2f} s   target 0.3"
-    )
+    table("Command", "Measured", "Target")
+    row("`pursuit --help`", usual("--help"), "0.3 s")
+    with TemporaryDirectory() as cache:
+        first = pursuit("play", PURSUIT_CACHE=cache)
+        row("The first `pursuit play`, which compiles", f"{figure(first.seconds)} s", "30 s")
+        row("`pursuit play`, warm and without animation", usual("play", PURSUIT_CACHE=cache), "3 s")

@@ -1,23 +1,20 @@
-"""A class's tournament from end to end, and the statistics and report of a very large one.
+"""A class's tournament from end to end, on workers and on Dask, and the report of a huge one."""
 
-The full sizes: python benchmarks/tournament.py --entrants 40 --runs 50 200 --stored 400
-"""
-
-import argparse
 import csv
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from distributed import LocalCluster
+from measuring import PURSUIT, SEED, figure, pursuit, row, table
+
+from pursuit.tournament import run_tournament
 
 TEAMS = ["specialist", "hesitant", "stepwise", "direct", "opportunist"]
-STEPS = 200
-TARGET = 8_000_000 / 600  # steps a second
 
 SIMPLE = """
 class Agent:
@@ -41,7 +38,7 @@ def write(folder: Path, agents: dict[str, str], keys: str) -> Path:
     for name, source in agents.items():
         (file := folder / "class" / name).write_text(source)
         file.chmod(0o755)
-    (folder / "tournament.toml").write_text(f'seed = "benchmark"\nagents = ["class"]\n{keys}')
+    (folder / "tournament.toml").write_text(f'seed = "{SEED}"\nagents = ["class"]\n{keys}')
     return folder / "tournament.toml"
 
 
@@ -49,46 +46,50 @@ def simple(count: int) -> dict[str, str]:
     return {f"student-{number:03}.py": SIMPLE.format(number=number) for number in range(count)}
 
 
-def timed(file: Path, workers: int) -> tuple[float, float, float, float]:
-    """Wall and CPU seconds, and the peak megabytes of the command and of all its processes."""
-    command = [sys.executable, "-P", "-m", "pursuit", "tournament", file, "--workers", str(workers)]
-    began, before = time.monotonic(), sum(psutil.Process().cpu_times()[2:4])
-    process = psutil.Popen([*command, "--out", file.parent / "out"], stdout=subprocess.DEVNULL)
-    own = total = 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            sizes = [one.memory_info().rss for one in (process, *process.children(recursive=True))]
-            own, total = max(own, sizes[0]), max(total, sum(sizes))
-        time.sleep(0.2)
-    assert process.returncode == 0
-    cpu = sum(psutil.Process().cpu_times()[2:4]) - before
-    return time.monotonic() - began, cpu, own / 2**20, total / 2**20
+def herding(runs: int) -> str:
+    return f'scenario = "herding"\nteams = {TEAMS}\nruns = {runs}'
 
 
-def grade_a_class(entrants: int, runs: int) -> None:
+def grade_a_class(runs: int) -> tuple[float, float]:
+    """Seconds on two workers, and the peak megabytes of all processes together."""
     with TemporaryDirectory() as name:
-        keys = f'scenario = "herding"\nteams = {TEAMS}\nruns = {runs}'
-        file = write(Path(name), simple(entrants - len(FAULTY)) | FAULTY, keys)
-        wall, cpu, own, total = timed(file, workers=2)
-        with (file.parent / "out/standings.csv").open() as table:
-            faulty = [row for row in csv.DictReader(table) if row["faults"]]
-    steps = entrants * len(TEAMS) * runs * STEPS
-    print(
-        f"{entrants} entrants x {len(TEAMS)} teams x {runs} runs ({steps:,} steps): {wall:.0f} s,"
-        f" {cpu:.0f} CPU s, {steps / wall:,.0f} steps/s (target at full size: {TARGET:,.0f});"
-        f" peak {own:.0f} MB, {total:.0f} MB with workers and agents"
-    )
-    for row in faulty:
-        print("  {agent}: {faults}, {forfeits} forfeits, {withdrawn} withdrawn".format(**row))
+        file, out = (
+            write(Path(name), simple(40 - len(FAULTY)) | FAULTY, herding(runs)),
+            Path(name, "out"),
+        )
+        command = [*PURSUIT, "tournament", file, "--workers", "2", "--out", out]
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = process, *process.children(recursive=True)
+                peak = max(peak, sum(one.memory_info().rss for one in family))
+            time.sleep(0.2)
+        with (out / "standings.csv").open() as standings:
+            assert sum(bool(one["faults"]) for one in csv.DictReader(standings)) == len(FAULTY)
+    return time.perf_counter() - start, peak / 2**20
+
+
+def played_with(options: str) -> float:
+    with TemporaryDirectory() as name:
+        file = write(Path(name), simple(8), herding(200))
+        return pursuit(f"tournament {options}", file, "--out", Path(name, "out")).seconds
+
+
+def on_dask() -> float:
+    """The cluster is up before the clock starts, but its workers have not imported us."""
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        return played_with(f"--scheduler {cluster.scheduler_address}")
 
 
 class Entered(Exception):
     pass
 
 
-def report_on(entrants: int, runs: int) -> None:
+def report_on(entrants: int, runs: int = 10_000) -> float:
     """The scores are made up and written straight into the database: only the rest is timed."""
-    from pursuit.tournament import run_tournament
 
     def stop_before_playing(stage: str, *_: int) -> None:
         if stage == "Playing":
@@ -106,22 +107,28 @@ def report_on(entrants: int, runs: int) -> None:
                 " SELECT id, run, id / 100 + abs(random() % 20), 0 FROM fixtures CROSS JOIN n",
                 [runs // 4],
             )
-        _, cpu, own, _ = timed(file, workers=1)
-        size = (file.parent / "out/report.html").stat().st_size
-    print(
-        f"statistics and outputs for {entrants} entrants x {runs:,} runs: {cpu:.1f} CPU s,"
-        f" peak {own:.0f} MB, report {size / 1000:.0f} kB (target: linear time, flat memory)"
+        return pursuit("tournament --workers 1", file, "--out", file.parent / "out").cpu_seconds
+
+
+def main() -> None:
+    table("Tournament", "Measured", "Target")
+    (_, smaller), (seconds, larger) = grade_a_class(50), grade_a_class(200)
+    row(
+        "40 Python entrants, 5 teams, 200 herding runs: 8 million steps, "
+        "with three entrants that hang, crash and flood",
+        f"{figure(seconds)} s",
+        "600 s",
     )
+    peaks = f"{smaller:.0f} and {larger:.0f} MB"
+    row("Its peak memory with 50 runs and with 200, agents included", peaks, "flat")
+    reports = f"{figure(report_on(100))} and {figure(report_on(400))} CPU s"
+    row("Statistics and report for 100 and 400 entrants, of 10,000 runs each", reports, "linear")
+
+    table("8 entrants, 1.6 million steps, on", "Measured", "Times as fast as one worker")
+    row("One worker", f"{figure(one := played_with('--workers 1'))} s", "")
+    for label, seconds in ("Two workers", played_with("--workers 2")), ("Two on Dask", on_dask()):
+        row(label, f"{figure(seconds)} s", f"{one / seconds:.2f}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entrants", type=int, default=8)
-    parser.add_argument("--runs", type=int, nargs="*", default=[20], help="with each team")
-    parser.add_argument("--stored", type=int, default=40, help="entrants of the large one, or 0")
-    arguments = parser.parse_args()
-    for size in arguments.runs:
-        grade_a_class(arguments.entrants, size)
-    if many := arguments.stored:
-        for shape in (many // 4, 10_000), (many, 2_500), (many, 10_000):
-            report_on(*shape)
+    main()

@@ -1,10 +1,7 @@
 """Opening and scrubbing a 10,000-step recording in Chromium, and what watching costs a match."""
 
-import os
 import shutil
 import socket
-import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +9,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import numpy as np
+from measuring import SEED, figure, pursuit, row, table
 from playwright.sync_api import Page, sync_playwright
 
 from pursuit.launching.arena import Arena, lineup_for
@@ -40,16 +38,12 @@ def play(steps: int, sinks: Sequence[Sink]) -> float:
     """CPU microseconds a step, with every agent inline."""
     scenario = Herding(steps=steps)
     with Arena(lineup_for(scenario, parse_agent(AGENT))) as arena:
-        recorder = Recorder(scenario, "benchmark", 0, [AGENT], sinks) if sinks else None
+        recorder = Recorder(scenario, SEED, 0, [AGENT], sinks) if sinks else None
         start = time.process_time()
-        outcome = arena.play(scenario, "benchmark", np.array([0]), recorder or (lambda step: None))
+        outcome = arena.play(scenario, SEED, np.array([0]), recorder or (lambda step: None))
         if recorder:
             recorder.finish(outcome)
         return 1e6 * (time.process_time() - start) / steps
-
-
-def children_cpu() -> float:
-    return os.times().children_user + os.times().children_system
 
 
 def time_page(page: Page, record: Path) -> None:
@@ -61,45 +55,36 @@ def time_page(page: Page, record: Path) -> None:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
         return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
 
-    start, idle = time.perf_counter(), children_cpu()
-    command = [sys.executable, "-m", "pursuit", "view", record, "--out", out]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    start = time.perf_counter()
+    pursuit("view", record, "--out", out)
     page.goto(out.as_uri())
     page.wait_for_selector("#board .mover")
     waited, loaded = time.perf_counter() - start, page_cpu()
-    sizes = [f"{path.stat().st_size / 1e6:.1f} MB" for path in (record, out)]
-    print(f"{STEPS:,} steps with beliefs: a recording of {sizes[0]}, a page of {sizes[1]}")
-    print(
-        f"open: {waited:.2f} s (target 2 s); CPU: `pursuit view` {children_cpu() - idle:.2f} s, "
-        f"the page {loaded:.2f} s"
-    )
+    label = f"`pursuit view` on {record.stat().st_size / 1e6:.1f} MB, and opening its page"
+    row(label, f"{figure(waited)} s", "2 s")
     rate = page.evaluate(SCRUB, JUMPS)
-    print(
-        f"scrub: {rate:.0f} frames a second (target 60); "
-        f"CPU: {1000 * (page_cpu() - loaded) / JUMPS:.1f} ms a jump (target 16.7 ms)"
-    )
+    jump = figure(1000 * (page_cpu() - loaded) / JUMPS)
+    row("Scrubbing", f"{rate:.0f} frames a second; {jump} ms of CPU a jump", "60")
 
 
 def time_watching(record: Path) -> None:
-    with LiveView() as absent, LiveView() as stalled:
-        cases = {
-            "beliefs published": [],
-            "--record": [FileSink(record)],
-            "--watch, no viewer": [absent],
-            "--watch, a stalled viewer": [stalled],
-        }
-        with socket.create_connection(("127.0.0.1", urlsplit(stalled.url).port)):
-            for name, sinks in cases.items():
-                print(f"{name}: {min(play(1000, sinks) for _ in range(3)):.0f} µs of CPU a step")
+    with LiveView() as stalled, socket.create_connection(("127.0.0.1", urlsplit(stalled.url).port)):
+        cases = [], [FileSink(record)], [stalled]
+        costs = [figure(min(play(1000, sinks) for _ in range(3))) for sinks in cases]
+    label = "CPU a step: unrecorded, recorded, and with a stalled live viewer"
+    row(label, "{}, {} and {} µs".format(*costs), "")
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    table("Viewing", "Measured", "Target")
+    with TemporaryDirectory() as folder:
         record = Path(folder, "match.rec")
-        play(STEPS, [FileSink(record)])
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        time_page(browser.new_page(), record)
-        browser.close()
+        if chromium := shutil.which("chromium"):
+            play(STEPS, [FileSink(record)])
+            with sync_playwright() as playwright:
+                time_page(playwright.chromium.launch(executable_path=chromium).new_page(), record)
+        else:
+            row("Opening and scrubbing", "skipped: there is no `chromium`", "")
         time_watching(record)
 
 
