@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from pursuit.agents.classic.exact import optimum
 from pursuit.agents.classic.optimal import Optimal
-from pursuit.evaluation import MAX_RUNS, seed_text
+from pursuit.evaluation import check_runs, seed_text
 from pursuit.evaluation.jobs import Job, run_jobs
 from pursuit.launching.arena import lineup_for
-from pursuit.launching.specs import parse_agent
+from pursuit.launching.specs import agent_for
 from pursuit.protocols.errors import PursuitError
 from pursuit.scenarios import load_scenario
 from pursuit.world.loop import Outcome, Step
@@ -58,11 +58,11 @@ def measure_regret(
     progress: Callable[[int], None] | None = None,
 ) -> Regret:
     """Play the runs that `evaluate` would. A run that is forfeited or capped counts as the cap."""
-    scenario, seed, spec = load_scenario(scenario), seed_text(seed), parse_agent(agent)
+    scenario, seed = load_scenario(scenario), seed_text(seed)
     if not isinstance(scenario, Classic) or scenario.mixed or scenario.change_at:
         raise PursuitError("regret needs a classic scenario, without `mixed` or `change_at`")
-    if not 2 <= runs <= MAX_RUNS:
-        raise PursuitError(f"runs must be from 2 to {MAX_RUNS:,}, not {runs}")
+    check_runs(runs, least=2)
+    spec = agent_for("classic", agent)
     best = float(np.mean([optimum(scenario.rules, team, scenario.seat) for team in scenario.team]))
     job = Job(scenario, lineup_for(scenario, spec), seed, range(runs), watch=_Judge)
     [(outcome, judges)] = run_jobs([job], workers, progress)

@@ -73,6 +73,12 @@ def recentre(arena: Arena, state: Ints, out: Ints) -> None:
         out[mover] = arena.folded[natural(arena.spread[natural(state[mover])] + shift)]
 
 
+def centred(arena: Arena, state: Ints) -> Ints:
+    out = np.empty_like(state)
+    recentre(arena, state, out)
+    return out
+
+
 @inlined
 def side_cell(arena: Arena, side: int) -> int:
     """A capture cell: right of the prey, left, above or below. Side STAY is the prey's own."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from pursuit.agents.classic.arena import SEATS, recentre
+from pursuit.agents.classic.arena import SEATS, centred
 from pursuit.agents.classic.models import consult
 from pursuit.agents.classic.simulation import Simulator
 from pursuit.world.batches import Views
@@ -64,16 +64,15 @@ def likelihoods(
     physics = simulator.physics
     seen = evidence(physics.moved, before, after)
     chosen = np.empty((len(models), SEATS, MOVES))
-    prey_moves = physics.prey_moves[_predict(simulator, models, before.copy(), chosen)]
+    sides = _predict(simulator, models, centred(simulator.arena, before), chosen)
     chosen[:, seat] = np.arange(MOVES) == move
     predators: Floats = (chosen @ physics.slip * seen[:SEATS]).sum(axis=2).prod(axis=1)
-    return predators * float(prey_moves @ seen[SEATS])
+    return predators * float(physics.prey_moves[sides] @ seen[SEATS])
 
 
 @kernel
 def _predict(simulator: Simulator, models: Ints, state: Ints, chosen: Floats) -> int:
     """Write what each model has each seat choose. Returns the prey's blocked sides."""
-    recentre(simulator.arena, state, state)
     for model in range(len(models)):
         for seat in range(SEATS):
             consult(models[model, seat], simulator.arena, state, seat, chosen[model, seat])

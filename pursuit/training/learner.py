@@ -1,48 +1,49 @@
-"""Fits the planner's network to batches of targets: Muon for its hidden layers, else Adam."""
+"""Fits a network by gradient descent: Muon for its hidden layers, and Adam for the rest."""
 
-from itertools import pairwise
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from pursuit.agents.herding.planning.features import FEATURES, OFFSET_ROWS, ROWS
-from pursuit.agents.herding.planning.network import (
-    MOVE_STEPS,
-    SHARED_STEPS,
-    WIDTHS,
-    Network,
-    Singles,
-    embed,
-)
-from pursuit.world.board import MOVES
+from pursuit.agents.networks import Network, Singles, activations
 from pursuit.world.compiled import Ints, kernel
 
 BATCH = 2048
 _CHUNK = 512  # rows whose activity fits in the processor's cache
 _MOMENTUM, _MEMORY = 0.9, 0.998
-_SHARED_WEIGHT = 2  # an error in the steps that all moves share counts as much as this many moves'
+
+
+class Paces(NamedTuple):
+    """Multiples of the last layer's learning rate."""
+
+    embedding: float
+    hidden: float
+    decay: float = 0  # of the hidden layers' weights
 
 
 class Learner:
-    def __init__(self, random: np.random.Generator) -> None:
-        # The finer tables start at zero, so that a row which is never met adds nothing.
-        layers = [np.zeros((ROWS, WIDTHS[0]))]
-        layers[0][:OFFSET_ROWS] = random.normal(0, 0.05, (OFFSET_ROWS, WIDTHS[0]))
-        layers += [random.normal(0, ins**-0.5, (ins + 1, outs)) for ins, outs in pairwise(WIDTHS)]
-        self.network = Network(*(layer.astype(np.float32) for layer in layers))
+    """With `likeness`, [row, trait], the embedding's first rows also learn by shared traits."""
+
+    def __init__(self, network: Network, paces: Paces, likeness: Singles | None = None) -> None:
+        self.network, self._paces = network, paces
+        self._likeness = np.empty((0, 0), np.float32) if likeness is None else likeness
+        self._traits = np.zeros((self._likeness.shape[1], network.embedding.shape[1]), np.float32)
         # Per layer: the gradient, its running mean, and that of its square.
-        self._moments = [np.zeros((3, *layer.shape), np.float32) for layer in layers]
+        *self._moments, self._trait_moments = (
+            np.zeros((3, *layer.shape), np.float32) for layer in (*network, self._traits)
+        )
         self._updates = 0
 
-    def steps(self, features: Ints) -> Singles:
-        """[row, actual move in the row's frame] -> the steps to capture."""
+    def outputs(self, features: Ints) -> Singles:
         batches = np.split(features, range(_CHUNK, len(features), _CHUNK))
-        outputs = np.concatenate([self._forward(batch)[-1] for batch in batches])
-        return SHARED_STEPS * outputs[:, MOVES:] + MOVE_STEPS * outputs[:, :MOVES]
+        return np.concatenate([activations(self.network, batch)[-1] for batch in batches])
 
-    def fit(self, features: Ints, steps: Singles, rate: float) -> None:
-        """One update towards `steps`, by least squares."""
-        *hidden, outputs = self._forward(features)
-        error = _output_gradient(outputs, steps)
+    def fit(
+        self, features: Ints, gradient_of: Callable[[Singles], Singles], rate: float
+    ) -> Singles:
+        """One update, given the loss's gradient by the outputs. Returns those from before it."""
+        *hidden, outputs = activations(self.network, features)
+        error = gradient_of(outputs)
         for inputs, layer, moments in zip(hidden[::-1], self.network[::-1], self._moments[::-1]):
             np.matmul(inputs.T, error, out=moments[0, :-1])
             error.sum(axis=0, out=moments[0, -1])
@@ -50,32 +51,24 @@ class Learner:
             error *= inputs > 0
         _spread(features, error, self._moments[0][0])
         self._descend(rate)
+        return outputs
 
     def _descend(self, rate: float) -> None:
         self._updates += 1
         unbiased = rate * (1 - _MEMORY**self._updates) ** 0.5 / (1 - _MOMENTUM**self._updates)
         embedding, first, second, last = zip(self.network, self._moments)
-        for (layer, moments), pace in (embedding, 2), (last, 1):
-            _adam(layer.reshape(-1), moments.reshape(3, -1), np.float32(pace * unbiased))
+        self._share(self._paces.embedding * unbiased)
+        _adam(*embedding, self._paces.embedding * unbiased)
+        _adam(*last, unbiased)
         for layer, moments in first, second:
-            _muon(layer, moments, 3 * rate)
+            _muon(layer, moments, self._paces.hidden * rate)
+            layer *= 1 - self._paces.decay * rate
 
-    def _forward(self, features: Ints) -> list[Singles]:
-        """Every layer's activity."""
-        units = [np.empty((len(features), WIDTHS[0]), np.float32)]
-        _embed_rows(self.network.embedding, features, units[0])
-        for layer in self.network[1:]:
-            units.append(units[-1] @ layer[:-1])
-            _finish(units[-1], layer[-1], np.float32(-np.inf if layer is self.network.last else 0))
-        return units
-
-
-def _output_gradient(outputs: Singles, steps: Singles) -> Singles:
-    # The five targets of a row share their luck, so their differences are the less noisy part.
-    shared = steps.mean(axis=1, keepdims=True)
-    of_moves = MOVE_STEPS * (MOVE_STEPS * outputs[:, :MOVES] - (steps - shared))
-    of_shared = _SHARED_WEIGHT * SHARED_STEPS * (SHARED_STEPS * outputs[:, MOVES:] - shared)
-    return np.hstack([of_moves, of_shared])
+    def _share(self, rate: float) -> None:
+        rows = slice(len(self._likeness))
+        self._trait_moments[0], self._traits[:] = self._likeness.T @ self._moments[0][0, rows], 0
+        _adam(self._traits, self._trait_moments, rate)
+        self.network.embedding[rows] += self._likeness @ self._traits
 
 
 def _muon(layer: Singles, moments: Singles, rate: float) -> None:
@@ -90,34 +83,26 @@ def _muon(layer: Singles, moments: Singles, rate: float) -> None:
     layer -= rate * step
 
 
-@kernel
-def _embed_rows(embedding: Singles, features: Ints, out: Singles) -> None:
-    for row in range(len(out)):
-        embed(embedding, features[row], out[row])
+def _adam(layer: Singles, moments: Singles, rate: float) -> None:
+    """Kingma and Ba (2015). It uses up the gradient, and leaves it zero."""
+    _adam_steps(layer.reshape(-1), moments.reshape(3, layer.size), np.float32(rate))
 
 
 @kernel
-def _finish(units: Singles, bias: Singles, floor: np.float32) -> None:
-    for row in range(len(units)):
-        for unit in range(len(bias)):
-            units[row, unit] = max(units[row, unit] + bias[unit], floor)
+def _adam_steps(weights: Singles, moments: Singles, rate: np.float32) -> None:
+    for index in range(len(weights)):
+        # The small addition keeps an idle weight's moments out of the slow subnormal range.
+        gradient = moments[0, index] + np.float32(1e-12)
+        mean, square = moments[1, index], moments[2, index]
+        mean += np.float32(1 - _MOMENTUM) * (gradient - mean)
+        square += np.float32(1 - _MEMORY) * (gradient * gradient - square)
+        weights[index] -= rate * mean / (np.sqrt(square) + np.float32(1))
+        moments[0, index], moments[1, index], moments[2, index] = 0, mean, square
 
 
 @kernel
 def _spread(features: Ints, error: Singles, gradient: Singles) -> None:
     for row in range(len(error)):
-        for feature in range(FEATURES):
-            target = features[row, feature]
+        for target in features[row]:
             for unit in range(error.shape[1]):
                 gradient[target, unit] += error[row, unit]
-
-
-@kernel
-def _adam(weights: Singles, moments: Singles, rate: np.float32) -> None:
-    """Uses up the gradient, and leaves it zero."""
-    for index in range(len(weights)):
-        gradient, mean, square = moments[0, index], moments[1, index], moments[2, index]
-        mean += np.float32(1 - _MOMENTUM) * (gradient - mean)
-        square += np.float32(1 - _MEMORY) * (gradient * gradient - square)
-        weights[index] -= rate * mean / (np.sqrt(square) + np.float32(1))
-        moments[0, index], moments[1, index], moments[2, index] = 0, mean, square

@@ -9,9 +9,9 @@ from msgspec import Meta
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.classic.adhoc.futures import Futures
 from pursuit.agents.classic.adhoc.inference import TeamBelief
+from pursuit.agents.classic.adhoc.judge import judge_for
 from pursuit.agents.classic.adhoc.lookahead import best_move
-from pursuit.agents.classic.adhoc.network import network_for
-from pursuit.agents.classic.arena import SEATS, arena_of, recentre
+from pursuit.agents.classic.arena import SEATS, arena_of, centred
 from pursuit.agents.classic.belief import LastSteps
 from pursuit.agents.classic.simulation import simulator_of
 from pursuit.protocols.grid import Move
@@ -21,6 +21,7 @@ from pursuit.world.board import MOVES
 from pursuit.world.chance import integers
 from pursuit.world.compiled import Ints
 
+_FUTURES_PER_SIDE = 80  # the paper's agent, whose time is our budget, also slows with the side
 _MEMORY = 40
 _REPEATS = 4
 
@@ -36,16 +37,17 @@ class AdHoc(BatchAgent):
     def __init__(
         self,
         briefings: Briefings,
-        futures: Annotated[int, Meta(ge=4, le=4096)] = 256,
-        depth: Annotated[int, Meta(ge=0, le=100)] = 2,
+        futures: Annotated[int, Meta(ge=4, le=8192)] | None = None,
+        depth: Annotated[int, Meta(ge=0, le=100)] = 3,
         learn: Literal["styles", "papers", "nothing"] = "styles",
     ) -> None:
         super().__init__(briefings)
         rules = briefings.rules
-        self._futures, self._depth, self._learning = futures, depth, learn != "nothing"
-        self._network, self._last = network_for(rules.grid), LastSteps()
+        self._arena, self._judge = arena_of(rules.grid), judge_for(rules.grid)
+        self._futures = futures or _FUTURES_PER_SIDE * self._judge.side
+        self._depth, self._learning, self._last = depth, learn != "nothing", LastSteps()
         self._beliefs = [
-            TeamBelief(arena_of(rules.grid), seat, rules.noise, open_minded=learn != "papers")
+            TeamBelief(self._arena, seat, rules.noise, open_minded=learn != "papers")
             for seat in briefings.seats.tolist()
         ]
         self._recent = [deque[bytes](maxlen=_MEMORY) for _ in self._beliefs]
@@ -64,13 +66,15 @@ class AdHoc(BatchAgent):
         belief = self._beliefs[match]
         if self._learning and (last := self._last.before(views, row)):
             belief.update(*last, state)
+        else:
+            belief.begin(state)
         move = self._break_loop(match, state, views.step)
         if move is None:
             move = self._approach(match, state)
         if move is None:
             simulator = simulator_of(self.briefings.rules, belief.noise)
             futures = self._imagine(match, state, views.step)
-            move = best_move(simulator, self._network, futures, self._depth)
+            move = best_move(simulator, self._judge, futures, self._depth)
         self._last.note(views, row, move)
         return move
 
@@ -82,20 +86,15 @@ class AdHoc(BatchAgent):
         if self.briefings.rules.prey == "random":
             return None
         recent = self._recent[match]
-        recent.append(self._centred(state).tobytes())
+        recent.append(centred(self._arena, state).tobytes())
         if recent.count(recent[-1]) < _REPEATS:
             return None
         recent.clear()
         return int(integers(self.briefings.keys[match : match + 1], step, MOVES)[0])
 
-    def _centred(self, state: Ints) -> Ints:
-        centred = np.empty_like(state)
-        recentre(arena_of(self.briefings.rules.grid), state, centred)
-        return centred
-
     def _approach(self, match: int, state: Ints) -> int | None:
         """Towards the prey, from beyond the network's square, where all moves look alike to it."""
-        grid, side = self.briefings.rules.grid, self._network.side
+        grid, side = self.briefings.rules.grid, self._judge.side
         dx, dy = grid.offset(grid.cell(state[self.briefings.seats[match]]), grid.cell(state[SEATS]))
         if max(grid) <= side or 2 * max(abs(dx), abs(dy)) < side - 2:
             return None
@@ -106,7 +105,7 @@ class AdHoc(BatchAgent):
         draws = rng.random((count, SEATS))
         draws[:, 0] = (np.arange(count) + draws[:, 0]) / count  # each team gets its due share
         return Futures(
-            states=np.tile(self._centred(state), (count, 1)),
+            states=np.tile(centred(self._arena, state), (count, 1)),
             seats=np.full(count, self.briefings.seats[match]),
             styles=self._beliefs[match].sample(draws),
             keys=rng.integers(2**63, size=count, dtype=np.uint64),

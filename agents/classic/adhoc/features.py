@@ -12,7 +12,7 @@ import numpy as np
 
 from pursuit.agents.classic.adhoc.futures import Futures
 from pursuit.agents.classic.adhoc.styles import TRAITS, intend, target_of
-from pursuit.agents.classic.arena import SEATS, Arena, arena_of
+from pursuit.agents.classic.arena import SEATS, Arena, arena_of, taken_sides
 from pursuit.protocols.grid import SHIFTS, Grid
 from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
@@ -32,11 +32,13 @@ TURNED_MOVES = np.array(
 _REGION_SIDE = 5
 _REGIONS = _REGION_SIDE**2
 _NEAR = 4
+_MY_FACTS = (len(_TURNS), SEATS, 2**STAY)  # the board's turn, my seat, and the sides taken
 # A teammate's seat, its traits, the side that it wants, and its likeliest move if it is near.
-_FIRST_ROWS = _REGIONS * np.cumsum([len(_TURNS), SEATS, *TRAITS, MOVES, MOVES + 1])
-_FACTS = len(_FIRST_ROWS) - 1
-
-INPUTS = 2 + (SEATS - 1) * (1 + _FACTS)
+_FACTS = (SEATS, *TRAITS, MOVES, MOVES + 1)
+_FIRST_ROWS = _REGIONS * np.cumsum([0, *_MY_FACTS, *_FACTS])
+_MINE, _THEIRS = len(_MY_FACTS), len(_FACTS)
+_FEATURES = 1 + _MINE + (SEATS - 1) * (1 + _THEIRS)
+_TURNED_SIDES = (1 << TURNED_MOVES[:, :STAY]) @ (np.arange(2**STAY) >> np.arange(STAY)[:, None] & 1)
 
 
 class Window(NamedTuple):
@@ -64,31 +66,41 @@ def _window_of(grid: Grid, side: int) -> Window:
     return Window(side**2, ((x >= y) & (y >= 0)).argmax(axis=0), cells, regions)
 
 
-def describe(grid: Grid, side: int, futures: Futures, inputs: Ints) -> Ints:
-    """Write [row, input]. Returns [row, move] -> that move on the turned board."""
-    moves = np.empty((len(futures.states), MOVES), np.int64)
-    _describe(arena_of(grid), _window_of(grid, side), futures, np.empty(MOVES), inputs, moves)
-    return moves
+def describe(grid: Grid, side: int, futures: Futures, block: int = 1) -> tuple[Ints, Ints]:
+    """[row, feature], padded to whole blocks, and [row, move] -> a raveled output."""
+    rows = len(futures.states)
+    features = np.zeros((rows + -rows % block, _FEATURES), np.int64)
+    wiring = np.empty((rows, MOVES), np.int64)
+    _describe(arena_of(grid), _window_of(grid, side), futures, np.empty(MOVES), features, wiring)
+    return features, wiring
 
 
 @kernel
 def _describe(
-    arena: Arena, window: Window, futures: Futures, chances: Floats, inputs: Ints, moves: Ints
+    arena: Arena, window: Window, futures: Futures, chances: Floats, features: Ints, wiring: Ints
 ) -> None:
-    for row in range(len(moves)):
-        state, seat = futures.states[row], futures.seats[row]
+    for row in range(len(wiring)):
+        state, seat, out = futures.states[row], futures.seats[row], features[row]
         turn = window.turns[state[seat]]
         for move in range(MOVES):
-            moves[row, move] = TURNED_MOVES[turn, move]
-        inputs[row, 0] = window.area + window.cells[turn, state[seat]]
-        inputs[row, 1] = 2 * window.area + turn * _REGIONS + window.regions[turn, state[seat]]
+            wiring[row, move] = row * MOVES + TURNED_MOVES[turn, move]
+        out[0] = window.area + window.cells[turn, state[seat]]
+        mine = turn, seat, _TURNED_SIDES[turn, taken_sides(arena, state)]
+        for fact in range(_MINE):
+            out[1 + fact] = _row_of(window, turn, state[seat], fact, mine[fact])
         for other in range(SEATS - 1):
-            teammate, column = (seat + 1 + other) & 3, 2 + other * (1 + _FACTS)
-            inputs[row, column] = window.cells[turn, state[teammate]]
-            region = 2 * window.area + window.regions[turn, state[teammate]]
+            teammate, column = (seat + 1 + other) & 3, 1 + _MINE + other * (1 + _THEIRS)
+            cell = state[teammate]
+            out[column] = window.cells[turn, cell]
             facts = _facts(arena, state, teammate, futures.styles[row, teammate], turn, chances)
-            for fact in range(_FACTS):
-                inputs[row, column + 1 + fact] = region + _FIRST_ROWS[fact] + facts[fact] * _REGIONS
+            for fact in range(_THEIRS):
+                out[column + 1 + fact] = _row_of(window, turn, cell, _MINE + fact, facts[fact])
+
+
+@inlined
+def _row_of(window: Window, turn: int, cell: int, fact: int, value: int) -> int:
+    """For one value of a fact about the predator on `cell`."""
+    return int(2 * window.area + _FIRST_ROWS[fact] + value * _REGIONS + window.regions[turn, cell])
 
 
 @inlined

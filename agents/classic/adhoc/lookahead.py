@@ -3,9 +3,8 @@
 import numpy as np
 
 from pursuit.agents.classic.adhoc.futures import Futures, branch
-from pursuit.agents.classic.adhoc.network import DISCOUNT, Network
+from pursuit.agents.classic.adhoc.judge import DISCOUNT, Judge
 from pursuit.agents.classic.simulation import Simulator
-from pursuit.protocols.grid import Grid
 from pursuit.world.board import MOVES
 from pursuit.world.compiled import Floats, Ints
 
@@ -13,27 +12,26 @@ _ROUNDS = ((0, 3), (1, 2), (2, 1))
 """Which of every four futures a round starts with, and how many moves survive it."""
 
 
-def best_move(simulator: Simulator, network: Network, futures: Futures, depth: int) -> int:
+def best_move(simulator: Simulator, judge: Judge, futures: Futures, depth: int) -> int:
     """The move with the fewest expected steps. The worst drop out early, to spare the effort."""
     moves, totals = np.arange(MOVES), np.zeros(MOVES)
     rounds = np.minimum(np.arange(len(futures.states)) % 4, len(_ROUNDS) - 1)
     for number, survivors in _ROUNDS:
         share = futures.take(np.flatnonzero(rounds == number))
-        totals[moves] += total_steps(simulator, network, share, moves, depth)[moves]
+        totals[moves] += total_steps(simulator, judge, share, moves, depth)[moves]
         moves = moves[totals[moves].argsort(kind="stable")[:survivors]]
     return int(moves[0])
 
 
 def total_steps(
-    simulator: Simulator, network: Network, futures: Futures, openings: Ints, depth: int
+    simulator: Simulator, judge: Judge, futures: Futures, openings: Ints, depth: int
 ) -> Floats:
     """[opening move]: summed over the futures. After the opening, the network picks my moves.
 
     A deep estimate is noisy and a shallow one leans on the network, so each depth gets a share.
     """
-    grid = Grid(simulator.arena.board.width, simulator.arena.board.height)
     if depth == 0:
-        return np.array(network.steps(grid, futures).sum(axis=0), float)
+        return np.array(judge.steps(futures).sum(axis=0), float)
     moves = np.tile(openings, (len(futures.states), 1))
     opened, spent, totals = moves.ravel(), np.zeros(MOVES), np.zeros(MOVES)
     for now in range(depth):
@@ -41,7 +39,7 @@ def total_steps(
         futures, caught = branch(simulator, futures, now, moves)
         running = np.flatnonzero(~caught)
         futures, opened = futures.take(running), opened[running]
-        steps = network.steps(grid, futures)
+        steps = judge.steps(futures)
         moves = steps.argmin(axis=1)[:, None]
         totals += spent + DISCOUNT ** (now + 1) * np.bincount(opened, steps.min(axis=1), MOVES)
     return totals / depth

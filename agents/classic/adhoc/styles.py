@@ -18,7 +18,14 @@ from pursuit.agents.classic.teammates import (
     greedy_target,
     wander,
 )
-from pursuit.agents.classic.teams.parts import cheapest_side, goal_of, walk
+from pursuit.agents.classic.teams.parts import (
+    ACROSS_FIRST,
+    ALONG_FIRST,
+    ANY_AXIS,
+    cheapest_side,
+    goal_of,
+    walk,
+)
 from pursuit.world.board import MOVES, STAY
 from pursuit.world.compiled import Floats, Ints, kernel
 
@@ -75,7 +82,7 @@ PAPERS_STYLES = {
     "destinations": Style(Aim.PREY, Gait.RINGS),
 }
 
-_AXES = (0b1111, 0b0011, 0b1100)
+_AXES = (ANY_AXIS, ACROSS_FIRST, ALONG_FIRST)
 
 
 def style_prior() -> Floats:

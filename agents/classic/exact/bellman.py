@@ -16,8 +16,6 @@ from pursuit.world.board import MOVES
 from pursuit.world.chance import uniform
 from pursuit.world.compiled import Floats, Ints, inlined, kernel
 
-_TOLERANCE = 1e-3
-_SKETCH_ENTRIES = 24_000_000
 _WIDEST_SKETCH = 48
 _MOST_SWEEPS = 3000
 _MOST_PASSES = 30
@@ -30,10 +28,19 @@ class Sketch(NamedTuple):
     costs: Floats  # [state, actual move]: one step, plus the sketch's error
 
 
-def least_steps(outcomes: Outcomes, states: Ints, teammates: Floats) -> Floats:
-    """The value of each state, then 0 for a capture. `teammates` is [state, seat, actual move]."""
+def least_steps(
+    outcomes: Outcomes,
+    states: Ints,
+    teammates: Floats,
+    tolerance: float = 1e-3,
+    entries: int = 24_000_000,
+) -> Floats:
+    """The value of each state, then 0 for a capture. `teammates` is [state, seat, actual move].
+
+    No equation is left out by more than `tolerance`. The sketch holds up to `entries` outcomes.
+    """
     rows = len(states) * MOVES
-    width = min(_SKETCH_ENTRIES // rows, _WIDEST_SKETCH)
+    width = min(entries // rows, _WIDEST_SKETCH)
     sketch = Sketch(
         np.zeros(rows + 1, np.int64),
         np.empty(rows * width, np.uint32),
@@ -44,17 +51,14 @@ def least_steps(outcomes: Outcomes, states: Ints, teammates: Floats) -> Floats:
     values, slip = np.zeros(len(states) + 1), outcomes.physics.slip
     exact, sketched = np.empty((2, len(states), MOVES))
     for _ in range(_MOST_PASSES):
-        if not any(_settled(sketch, slip, values, sketched) for _ in range(_MOST_SWEEPS)):
+        changes = (_sweep(sketch, slip, values, sketched) for _ in range(_MOST_SWEEPS))
+        if not any(change < tolerance / 20 for change in changes):
             break
         look_ahead(outcomes, states, teammates, values, exact)
-        if np.abs((exact @ slip.T).min(axis=1) - values[:-1]).max() < _TOLERANCE:
+        if np.abs((exact @ slip.T).min(axis=1) - values[:-1]).max() < tolerance:
             return values
         sketch.costs[:] += exact - sketched
     raise PursuitError("the exact solver did not converge: this team hardly ever makes a capture")
-
-
-def _settled(sketch: Sketch, slip: Floats, values: Floats, steps: Floats) -> bool:
-    return _sweep(sketch, slip, values, steps) < _TOLERANCE / 20
 
 
 @kernel

@@ -1,6 +1,9 @@
 """The ad hoc agent of Barrett and Stone (2012): a belief over teammate models, and a search."""
 
+from typing import Annotated
+
 import numpy as np
+from msgspec import Meta
 
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.classic.arena import SEATS
@@ -10,12 +13,9 @@ from pursuit.agents.classic.mcts.search import Problem, search
 from pursuit.agents.classic.mcts.table import empty_table
 from pursuit.agents.classic.models import address_of
 from pursuit.agents.classic.simulation import simulator_of
-from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.observation import Belief
 from pursuit.world.batches import Briefings, Views
 from pursuit.world.compiled import Ints
-
-MOST_ROLLOUTS = 1_000_000
 
 
 class Mcts(BatchAgent):
@@ -29,14 +29,12 @@ class Mcts(BatchAgent):
     def __init__(
         self,
         briefings: Briefings,
-        rollouts: int = 1000,
+        rollouts: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000,
         belief: Update = "bayes",
         unlikely: Unlikely = "drop",
         models: str = "",
     ) -> None:
         super().__init__(briefings)
-        if not 1 <= rollouts <= MOST_ROLLOUTS:
-            raise PursuitError(f"rollouts must be from 1 to {MOST_ROLLOUTS}, not {rollouts}")
         rules, matches = briefings.rules, range(len(briefings.seats))
         self._rollouts, self._update, self._unlikely = rollouts, belief, unlikely
         self._simulator = simulator_of(rules, rules.noise or 0.0)

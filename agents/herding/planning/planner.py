@@ -15,11 +15,9 @@ from pursuit.agents.herding.planning.network import (
     SHARED_STEPS,
     SHIPPED,
     WIDTHS,
-    Network,
-    Singles,
-    load,
     predict,
 )
+from pursuit.agents.networks import Network, Singles, load
 from pursuit.protocols.briefing import Rules
 from pursuit.world.board import MOVES
 from pursuit.world.compiled import Floats, Ints, kernel

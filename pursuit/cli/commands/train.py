@@ -1,29 +1,28 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from pursuit.cli import options
 
 
 def command(
-    out: Annotated[Path, Option(metavar="FILE", help="Where to write the weights.")] = Path(
-        "weights.npz"
-    ),
+    game: Annotated[str, Argument(help="herding or classic.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write them.")] = Path("networks"),
     rounds: Annotated[
-        int | None, Option(min=1, help="By default, as many as the shipped weights had.")
+        int | None, Option(min=1, help="For each network. By default, as the shipped one had.")
     ] = None,
-    seed: Annotated[int, Option(min=0, metavar="N", help="The shipped weights had 0.")] = 0,
+    seed: Annotated[int, Option(min=0, metavar="N", help="The shipped networks had 0.")] = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rebuild the weights of the herding planner. It takes about 17 minutes on one core."""
+    """Rebuild the networks of `adhoc`. Either game takes about 20 minutes on one core."""
     from pursuit.cli import output
-    from pursuit.training.schedule import ROUNDS, train_into
+    from pursuit.training import courses_for, train_into
 
-    rounds = rounds or ROUNDS
-    with output.progress_bar("Training", rounds) as progress:
-        digest = train_into(out, rounds, seed, progress)
+    courses = courses_for(game, rounds)
+    with output.progress_bar("Training", sum(course.rounds for course in courses)) as progress:
+        files = [str(train_into(out, course, seed, progress)) for course in courses]
     if as_json:
-        output.print_json({"file": str(out), "rounds": rounds, "seed": seed, "sha256": digest})
+        output.print_json({"files": files, "seed": seed})
     else:
-        print(f"Wrote {out} (SHA-256 {digest})")
+        print("Wrote", *files)

@@ -1,17 +1,13 @@
-from collections import deque
 from functools import partial
 
 import numpy as np
 import pytest
 
 from pursuit.agents.baselines import Random
-from pursuit.agents.classic.adhoc import AdHoc, training
-from pursuit.agents.classic.adhoc.futures import Futures
+from pursuit.agents.classic.adhoc import AdHoc
 from pursuit.agents.classic.adhoc.inference import TeamBelief
-from pursuit.agents.classic.adhoc.network import SIDES, Network, network_for
 from pursuit.agents.classic.adhoc.styles import PAPERS_STYLES, Aim, intend, style_prior, target_of
-from pursuit.agents.classic.arena import arena_of, recentre
-from pursuit.agents.classic.exact import solve
+from pursuit.agents.classic.arena import arena_of, centred
 from pursuit.agents.classic.models import policy_named, probabilities
 from pursuit.evaluation import evaluate
 from pursuit.protocols.errors import PursuitError
@@ -20,16 +16,13 @@ from pursuit.regret import measure_regret
 from pursuit.world.batches import Views
 from pursuit.world.draw import draw
 from pursuit.world.scenario import Classic
-from support.classic import last_beliefs, play_inline, random_states, rules_of
+from support.classic import last_beliefs, play_inline, random_states
 
 QUICK = partial(AdHoc, futures=8, depth=1)
 
 
 def centred_states(grid, count):
-    states = random_states(grid, count)
-    for state in states:
-        recentre(arena_of(grid), state, state)
-    return states
+    return np.array([centred(arena_of(grid), state) for state in random_states(grid, count)])
 
 
 def believed(scenario, runs):
@@ -79,6 +72,16 @@ def test_it_learns_which_side_each_stranger_keeps_to():
     draws = np.random.default_rng(0).random((50, 4))
     aims = np.array([belief.sample(draws)[:, 1:, 0] for belief in beliefs])
     assert np.mean(aims == [Aim.LEFT_SIDE, Aim.TOP_SIDE, Aim.BOTTOM_SIDE]) > 0.8
+
+
+def test_it_expects_sharers_to_take_the_sides_that_they_are_nearest():
+    grid = Grid(9, 9)
+    state = np.array([grid.number(cell) for cell in [(4, 1), (4, 7), (7, 4), (1, 4), (4, 4)]])
+    belief = TeamBelief(arena_of(grid), 0, 0.0)
+    belief.begin(state)
+    aims = belief.sample(np.random.default_rng(0).random((2000, 4)))[:, 1:, 0]
+    shared = aims[(aims < Aim.PREY).all(axis=1) & (aims[:, 0] != aims[:, 1])]
+    assert np.mean((shared == [Aim.TOP_SIDE, Aim.RIGHT_SIDE, Aim.LEFT_SIDE]).all(axis=1)) > 0.7
 
 
 @pytest.mark.parametrize("noise", [0, 0.35])
@@ -136,32 +139,6 @@ def test_it_beats_the_member_that_it_replaced_on_other_grids(size):
     scenario = Classic(size=size, team=("greedy-probabilistic",))
     [ours] = evaluate(scenario, "adhoc:futures=16,depth=1", 60 if size == 3 else 12, "dev").results
     assert ours.mean < evaluate(scenario, "member", 2000, "dev").results[0].mean
-
-
-def test_a_network_is_shipped_for_each_side_that_is_trained():
-    assert [network_for(Grid(side, side)).side for side in SIDES] == list(training.UPDATES)
-
-
-def test_training_brings_a_network_near_the_exact_values():
-    grid, count = Grid(5, 5), 300
-    styles = np.tile(PAPERS_STYLES["greedy"], (count, 4, 1))
-    futures = Futures(
-        centred_states(grid, count), np.zeros(count, int), styles, np.zeros(count, np.uint64)
-    )
-    exact = solve(rules_of(5), [policy_named("greedy")] * 4, 0).steps(futures.states)
-
-    def regret(network):
-        moves = network.steps(grid, futures).argmin(axis=1)
-        return np.mean(exact[np.arange(count), moves] - exact.min(axis=1))
-
-    [trained] = deque(training.train(5, 300), maxlen=1)
-    assert regret(network_for(grid)) < regret(trained) < regret(Network(5)) / 3
-
-
-def test_training_writes_weights_that_load(monkeypatch, tmp_path):
-    monkeypatch.setattr(training, "UPDATES", {5: 2})
-    [file] = training.train_all(tmp_path / "new", 0, lambda _: None)
-    assert np.load(file).shape == Network(5).weights.shape
 
 
 def test_a_search_beyond_the_limits_is_refused():

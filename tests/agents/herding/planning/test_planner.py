@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from pursuit.agents import networks
 from pursuit.agents.baselines import Member
-from pursuit.agents.herding.planning import network
 from pursuit.agents.herding.planning.features import FEATURES, ROWS, describe, lens_of
 from pursuit.agents.herding.planning.planner import add_values, planner_of
 from pursuit.protocols.errors import PursuitError
@@ -84,4 +84,4 @@ def test_told_the_secret_it_beats_the_member_that_it_replaces(size, noise):
 def test_weights_of_another_version_are_refused(tmp_path):
     np.savez(tmp_path / "old.npz", version=0)
     with pytest.raises(PursuitError, match="pursuit train"):
-        network.load(tmp_path / "old.npz")
+        networks.load(tmp_path / "old.npz")

@@ -7,7 +7,8 @@ from msgspec import structs
 
 from pursuit.agents.baselines import Member
 from pursuit.agents.herding.planning.features import FEATURES, TURNED, Lens, describe, lens_of
-from pursuit.agents.herding.planning.network import Singles
+from pursuit.agents.herding.planning.network import MOVE_STEPS, SHARED_STEPS
+from pursuit.agents.networks import Singles
 from pursuit.training.learner import Learner
 from pursuit.world.board import MOVES
 from pursuit.world.chance import Key, pick, subkey, uniform
@@ -79,13 +80,13 @@ class Practice:
         features, frames = _described(self._lens, self._physics, situations)
         key = self._random.integers(2**64, dtype=np.uint64)
         following, over = _followed(self._lens, self._physics, situations, frames, key)
-        chosen = self._physics.slip.astype(np.float32) @ learner.steps(following).T
+        chosen = self._physics.slip.astype(np.float32) @ steps_after(learner, following).T
         remaining = np.where(over, 0, chosen.min(axis=0).clip(1, 1 / (1 - _DISCOUNT)))
         return features, (1 + _DISCOUNT * remaining).reshape(count, MOVES).astype(np.float32)
 
     def _choose(self, learner: Learner, rows: Ints) -> Ints:
         features, frames = _described(self._lens, self._physics, self._recall(rows))
-        steps = np.take_along_axis(learner.steps(features), TURNED[frames], axis=1)
+        steps = np.take_along_axis(steps_after(learner, features), TURNED[frames], axis=1)
         best = (steps @ self._physics.slip.T).argmin(axis=1)
         exploring = self._random.random(len(rows)) < _EXPLORATION
         return np.where(exploring, self._random.integers(MOVES, size=len(rows)), best)
@@ -98,6 +99,12 @@ class Practice:
             self._capture_cells.take(matches),
             self._roles.take(matches, axis=0),
         )
+
+
+def steps_after(learner: Learner, features: Ints) -> Singles:
+    """[row, actual move in the row's frame] -> the steps to capture."""
+    outputs = learner.outputs(features)
+    return SHARED_STEPS * outputs[:, MOVES:] + MOVE_STEPS * outputs[:, :MOVES]
 
 
 @allocating
