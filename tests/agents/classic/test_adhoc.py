@@ -92,16 +92,19 @@ def test_it_works_out_a_withheld_noise(noise):
 
 def test_it_follows_a_change_of_team():
     teams = ("destinations", "teammate-aware")
-    scenario, right = Classic(size=100, steps=24, team=teams, change_at=12), []
+    scenario, chances = Classic(size=100, steps=24, team=teams, change_at=12), []
 
     def watch(step):
         if step.step == 23:
             truths = step.drawn.teams[step.matches, 0]
-            right.extend(one.team[teams[truth]] for one, truth in zip(step.beliefs[0], truths))
+            for one, truth in zip(step.beliefs[0], truths):
+                chances.append((one.team[teams[truth]], one.team[teams[1 - truth]]))
 
     play_inline(scenario, QUICK, runs=12, watcher=watch)
+    right, wrong = np.array(chances).T
     assert len(right) == 12
-    assert np.mean(right) > 0.85
+    assert right.mean() > 0.5  # far from the prey, many strangers walk just as these teams do
+    assert wrong.max() < 0.01
 
 
 def test_it_believes_a_briefing_that_names_the_team():

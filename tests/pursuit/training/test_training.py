@@ -56,7 +56,7 @@ def test_training_brings_a_classic_network_near_the_exact_values():
         moves = judge.steps(futures).argmin(axis=1)
         return np.mean(exact[np.arange(len(moves)), moves] - exact.min(axis=1))
 
-    untrained, trained = (Judge(scenario.grid, 5, classic.train(5, n)) for n in (0, 200))
+    untrained, trained = (Judge(scenario.grid, 5, classic.train(5, n)) for n in (0, 300))
     assert regret(judge_for(scenario.grid)) < regret(trained) < regret(untrained) / 3
 
 
