@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 from pursuit.cli import app
-from support.docs import PAGES, ROOT, blocks, pages_with, run_blocks
+from support.docs import PAGES, ROOT, anchors_of, blocks, pages_with, run_blocks
 
 
 @pytest.mark.slow
@@ -30,6 +30,16 @@ def test_commands_that_are_not_run_are_at_least_understood(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    def leads_somewhere(path, anchor):
+        file = page.parent / path if path else page
+        return file.exists() and (not anchor or anchor in anchors_of(file))
 
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_every_command_is_in_the_reference():
+    listed = re.findall(r"`(\w+)", (ROOT / "docs/commands.md").read_text())
+
+    assert set(get_command(app).commands) <= set(listed)

@@ -15,6 +15,11 @@ def blocks(text):
     return re.findall(r"^```(\w*) ?(.*)\n((?s:.*?))^```$", text, re.MULTILINE)
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def pages_with(mark):
     return [page for page in PAGES if f"```sh {mark}".strip() in page.read_text().splitlines()]
 
