@@ -67,6 +67,7 @@ def _troubles(record: Record) -> Iterator[str]:
         yield f"could not be launched: {record.problem}"
     for incident in record.incidents:
         fault = incident.example
-        said = (fault.stderr.strip() if fault.kind == "exit" else "") or fault.detail.strip()
+        complained = fault.kind == "exit" and (fault.exit_code or 0) > 0
+        said = (fault.stderr.strip() if complained else "") or fault.detail.strip()
         runs = f"{incident.runs:,} run{'s' * (incident.runs > 1)}"
         yield f"{fault.kind} in {runs}: " + said.rpartition("\n")[2][:200]

@@ -28,7 +28,8 @@ def sandboxed(
     else:
         luggage = _Luggage(folder)
         arguments = _arguments(spec, luggage)
-        home = isinstance(spec, CommandSpec) and spec.folder and luggage.find(Path(spec.folder))
+        start = spec.folder if isinstance(spec, CommandSpec | PythonSpec) else None
+        home = start and luggage.find(Path(start))
         files = tuple(luggage.files.items())
         container = Container(sandbox.image, sandbox, arguments, files, home or ENTRY)
     hidden = [path.resolve() for path in private]

@@ -45,9 +45,11 @@ class PythonSpec:
     label: str
     source: str  # a module's name, or the absolute path of a .py file
     class_name: str | None = None
+    folder: str | None = None
 
     def command(self) -> Command:
-        return Command((*_SERVE, ":".join(filter(None, (self.source, self.class_name)))))
+        agent = ":".join(filter(None, (self.source, self.class_name)))
+        return Command((*_SERVE, agent), folder=self.folder)
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ Agent = str | Path | type
 
 
 def parse_agent(agent: Agent, folder: Path = Path()) -> AgentSpec:
-    """Paths are relative to `folder`, where commands also run."""
+    """Paths are relative to `folder`, where files and commands also run."""
     if isinstance(agent, type):
         return ClassSpec(agent.__name__, agent)
     if not isinstance(agent, str | Path):
@@ -120,7 +122,7 @@ def parse_agent(agent: Agent, folder: Path = Path()) -> AgentSpec:
         return _command(agent, rest, folder, stdio=name == "cmd")
     file = re.fullmatch(r"(.+\.py)(?::(\w+))?", agent)
     if file and isfile(path := located(file[1], folder)):
-        return PythonSpec(agent, str(path), file[2])
+        return PythonSpec(agent, str(path), file[2], str(folder.resolve()))
     for entry in ENTRIES if agent else ():
         if isfile(path := located(agent, folder) / entry):
             return replace(parse_agent(f"./{entry}", path.parent), label=agent)

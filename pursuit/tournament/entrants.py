@@ -1,10 +1,12 @@
 """Admitting an entrant: checking it, copying its files, and pinning what it is."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import structs
 
 from pursuit import agents
 from pursuit.containers import Sandbox
@@ -62,7 +64,7 @@ class Registrar:
                     raise PursuitError(str(error)) from None
                 problem = str(error).replace(f"{self._folder}/", "")
                 entrants.append(Entrant(one.name, Program(one.name), _encodable(problem)))
-        return entrants
+        return list(_kept_apart(entrants))
 
     def _program(
         self, found: Found, private: set[Path], sandbox: Sandbox | None, image: str
@@ -80,6 +82,16 @@ class Registrar:
         archive = pack(files_under(paths, private), root, self._shelf) if paths else None
         start = found.start.relative_to(root).as_posix()
         return Program(found.agent, archive, start, image + _installed_digest(spec), sandbox)
+
+
+def _kept_apart(entrants: list[Entrant]) -> Iterator[Entrant]:
+    """Two who hand in the same files each get runs and replays under their own name."""
+    seen: set[Program] = set()
+    for one in entrants:
+        twin = one.program.archive and one.program in seen
+        seen.add(one.program)
+        own = structs.replace(one.program, version=one.program.version + one.name)
+        yield one._replace(program=own) if twin else one
 
 
 def _check_submission(found: Found, sandboxed: bool) -> None:

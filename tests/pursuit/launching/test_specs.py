@@ -43,7 +43,8 @@ def test_a_file_or_a_command_line_becomes_a_command(folder, agent, argv, stdio):
 def test_a_python_file_is_a_class_unless_it_is_said_to_speak_for_itself(folder):
     path = str(folder / "my agent.py")
 
-    assert parse_agent("my agent.py:Mine", folder) == PythonSpec("my agent.py:Mine", path, "Mine")
+    expected = PythonSpec("my agent.py:Mine", path, "Mine", str(folder.resolve()))
+    assert parse_agent("my agent.py:Mine", folder) == expected
     assert parse_agent("zmq:my agent.py", folder).argv == (sys.executable, path)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from pursuit import PursuitError
 from pursuit.containers import Sandbox
-from pursuit.tournament import entrants
+from pursuit.tournament import entrants, replay
 from pursuit.tournament.entrants import Registrar
 from pursuit.tournament.file import Entry
 from support.tournament import CHASER, by_name, hold, write
@@ -173,3 +173,25 @@ def test_a_submission_that_cannot_be_restarted_stops_nobody(tmp_path):
     ok, once = hold(tmp_path, agents=["class"], runs=2).standings
     assert (ok.record.forfeits, once.record.forfeits) == (0, 4)
     assert once.record.problem.startswith("cannot run once")
+
+
+def test_a_python_entrant_opens_its_own_copies_by_relative_paths(tmp_path):
+    reader = """
+class Reader:
+    def act(self, seen):
+        return int(open("move.dat").read())
+"""
+    files = {"class/ann/agent.py": reader, "class/ann/move.dat": "1"}
+    write(tmp_path, files | {"class/bo.py": reader, "class/move.dat": "2"})
+    standings = hold(tmp_path, agents=["class/ann", "class/bo.py"], runs=1).standings
+
+    assert [one.record.incidents for one in standings] == [[], []]
+
+
+def test_two_who_hand_in_the_same_files_are_each_named_in_their_own_runs(tmp_path):
+    write(tmp_path, {"class/ann/agent.py": CHASER, "class/bo/agent.py": CHASER})
+    ann, bo = hold(tmp_path, agents=["class"], runs=2).standings
+
+    assert ann.by_team == bo.by_team
+    for one in ann, bo:
+        assert replay(tmp_path / "out", one.record.best.id).agent == one.agent
