@@ -108,7 +108,9 @@ def _choices(hint: object) -> list[str]:
 
 
 def _spelled_out(key: str, value: Any) -> Any:
-    """Expand the short forms that people type."""
+    """Expand the short forms that people type, and make NumPy's values plain."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
     if not isinstance(value, str):
         return value
     if key in _LISTS:

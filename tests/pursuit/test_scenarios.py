@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from pursuit import PursuitError, load_scenario
@@ -80,3 +81,8 @@ def test_stored_settings_come_back_whole(preset):
     scenario = typed("size=6x7", preset=preset)
 
     assert restore_scenario(settings_of(scenario)) == scenario
+
+
+def test_a_sweep_can_give_numpy_values():
+    swept = {"size": np.arange(10)[6], "noise": np.linspace(0, 1, 3)[1]}
+    assert load_scenario("classic", swept) == typed("size=6", "noise=0.5", preset="classic")
