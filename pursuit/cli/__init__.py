@@ -12,6 +12,7 @@ import typer
 
 from pursuit.cli import commands
 from pursuit.cli.groups import spread
+from pursuit.launching import Terminated
 from pursuit.protocols.errors import HostFault, PursuitError
 
 app = typer.Typer(
@@ -47,13 +48,17 @@ def _common(
     pass
 
 
+def _terminate(number: int, _: object) -> None:
+    raise Terminated(128 + number)
+
+
 def main() -> None:
     """Exits with 2 for a mistake that the user can mend, and 4 for a fault of the host."""
     # Our matrices are small: a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # JSON, in any locale
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         app(prog_name="pursuit")
     except PursuitError as error:

@@ -1,5 +1,6 @@
 """A line-up's runs, cut into parcels for any number of workers."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,9 +13,10 @@ import numpy as np
 from pursuit.agents.built_in import Recipe
 from pursuit.launching.arena import Arena, Transport
 from pursuit.launching.bench import kept_alive
-from pursuit.launching.specs import AgentSpec, BuiltInSpec
+from pursuit.launching.specs import AgentSpec, BuiltInSpec, ClassSpec
 from pursuit.launching.warming import warm_up
 from pursuit.launching.workers import shared_out, tapered
+from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.messages import MAX_BATCH
 from pursuit.world.loop import Outcome, Watcher
 from pursuit.world.scenario import Scenario
@@ -53,6 +55,8 @@ def run_jobs(
         for job in jobs:
             warm_up(job.scenario, job.lineup)
 
+    for job in jobs if workers > 1 else ():
+        _check_importable(job.lineup[0])
     parcels, results = [list(job.parcels(max(1, workers))) for job in jobs], []
     with shared_out(_play, [one for some in parcels for one in some], workers, warm_all) as played:
         for some in parcels:
@@ -64,6 +68,16 @@ def run_jobs(
                     progress(len(outcome.runs))
             results.append((Outcome.joined(outcomes), watchers))
     return results
+
+
+def _check_importable(spec: AgentSpec) -> None:
+    if isinstance(spec, ClassSpec):
+        home = sys.modules.get(spec.agent_class.__module__)
+        if "<locals>" in spec.agent_class.__qualname__ or not hasattr(home, "__file__"):
+            raise PursuitError(
+                f"workers cannot import {spec.label}, which is defined in a function or a "
+                "notebook: move it to the top level of a file, or use workers=1"
+            )
 
 
 def _play(job: Job) -> tuple[Outcome, Watcher | None]:

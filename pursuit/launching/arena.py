@@ -11,10 +11,10 @@ import numpy as np
 from pursuit.agents.built_in import Recipe
 from pursuit.broker.broker import Broker
 from pursuit.broker.keys import Credentials, fresh_admission
-from pursuit.launching.loopback import Loopback
+from pursuit.launching.loopback import loaded_here
 from pursuit.launching.pipes import PipedProcess
 from pursuit.launching.process import AgentProcess, Command
-from pursuit.launching.serve import InPython, crew_of, variables_for
+from pursuit.launching.serve import InPython, variables_for
 from pursuit.launching.specs import (
     AgentSpec,
     BuiltInSpec,
@@ -100,7 +100,7 @@ class Arena:
                     assert outside
                     self._seat(number, outside)
                 elif number not in apart and isinstance(spec, ClassSpec | PythonSpec):
-                    self._seat(number, Loopback(crew_of(spec), number))
+                    self._seat(number, stack.enter_context(loaded_here(spec, number)))
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:

@@ -5,6 +5,7 @@ from pursuit.agents.batch import BatchAgent
 from pursuit.evaluation.jobs import Job
 from pursuit.launching.arena import lineup_for
 from pursuit.launching.specs import parse_agent
+from support.tournament import write
 
 WANDERER = """
 import random
@@ -156,3 +157,41 @@ def test_the_state_at_a_capture_is_shown_before_the_next_round():
     captures = scores(load_scenario("herding-full", {"size": 5}), Witness, 20, member=True)
 
     assert endings == [True] * sum(captures) != []
+
+
+@pytest.mark.parametrize("preamble", ["", "sys.path.insert(0, os.path.dirname(__file__))"])
+def test_inline_agents_each_get_the_helpers_beside_them(tmp_path, preamble):
+    helped = f"""
+import os, sys
+{preamble}
+from helper import FIRST
+from parts.more import SECOND
+
+class Helped:
+    def act(self, seen):
+        return FIRST + SECOND
+"""
+    for name, move in ("ann", 0), ("bo", 1):
+        files = {"agent.py": helped, "helper.py": f"FIRST = {move}"}
+        write(tmp_path / name, files | {"parts/more.py": f"SECOND = {move}"})
+    agents = [tmp_path / "ann", tmp_path / "bo"]
+    scenario = load_scenario("classic", {**PATIENT, "steps": 30})
+    ann, bo = evaluate(scenario, agents, 10, seed=1, transport="inline").results
+
+    assert ann.scores != bo.scores
+    assert evaluate(scenario, agents, 10, seed=1).results == [ann, bo]
+
+
+def test_an_inline_file_that_exits_as_it_loads_is_an_error(tmp_path):
+    (file := tmp_path / "script.py").write_text("raise SystemExit(0)")
+    with pytest.raises(PursuitError, match=r"did not start: it called sys.exit\(0\)"):
+        evaluate("classic", file, 1, transport="inline")
+
+
+def test_a_class_that_workers_cannot_import_is_refused():
+    class Local:
+        def act(self, seen):
+            return 0
+
+    with pytest.raises(PursuitError, match=r"workers cannot import Local.*workers=1"):
+        evaluate("classic", Local, 10, workers=2)

@@ -59,3 +59,20 @@ def test_no_process_is_left_behind(tmp_path, command, victim, status):
         assert launcher.wait(PATIENT) == status
         eventually(lambda: not running(family))
         assert "Traceback" not in launcher.stderr.read()
+
+
+def test_being_told_to_stop_is_not_scored_as_an_inline_agents_crash(tmp_path):
+    sleeper = """
+        import time
+        class Sleeper:
+            def act(self, seen):
+                print("asleep", flush=True)
+                time.sleep(600)
+    """
+    written(tmp_path / "sleeper.py", sleeper)
+    arguments = "evaluate", "classic", "--agent=sleeper.py", "--transport=inline", "--runs=1"
+    with started(*arguments, cwd=tmp_path) as launcher:
+        line_with("asleep", launcher)
+        launcher.terminate()
+
+        assert launcher.wait(PATIENT) == 143
