@@ -9,7 +9,8 @@ import numpy as np
 
 from pursuit.agents.batch import BatchAgent
 from pursuit.agents.catalogue import built_in_class
-from pursuit.protocols.briefing import Briefing, Game
+from pursuit.agents.unpacking import Unpacker
+from pursuit.protocols.briefing import Briefing, Game, Rules
 from pursuit.protocols.errors import PursuitError, unknown
 from pursuit.protocols.messages import MAX_BATCH, Answer
 from pursuit.protocols.observation import Belief, Observation
@@ -75,22 +76,24 @@ class Batched:
 
     def __init__(self, recipe: Recipe) -> None:
         self.name, self._recipe = recipe.name, recipe
+        self._rules: Rules | None = None
         self._rehearsed: set[object] = set()
 
     def start(self, briefings: list[Briefing]) -> None:
-        self._rules = briefings[0].rules
+        if (rules := briefings[0].rules) != self._rules:
+            self._rules, self._unpack = rules, Unpacker(rules)
         for briefing in briefings:
-            if (part := (self._rules.game, briefing.team)) not in self._rehearsed:
+            if (part := (rules.game, briefing.team)) not in self._rehearsed:
                 self._recipe.rehearse(Briefings.of([briefing]))
                 self._rehearsed.add(part)
         self._agent = self._recipe(Briefings.of(briefings))
 
     def speak(self, observations: list[Observation]) -> list[Answer]:
-        symbols: list[Answer] = self._agent.speak(Views.of(self._rules, observations)).tolist()
+        symbols: list[Answer] = self._agent.speak(self._unpack(observations)).tolist()
         return symbols
 
     def act(self, observations: list[Observation]) -> list[Answer]:
-        self._views = Views.of(self._rules, observations)
+        self._views = self._unpack(observations)
         moves: list[Answer] = self._agent.act(self._views).tolist()
         return moves
 

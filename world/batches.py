@@ -3,16 +3,14 @@
 The conversions run for every message. With one match in it, each call to NumPy counts.
 """
 
-from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, repeat
 from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pursuit.protocols.briefing import Briefing, Candidates, Rules, Secret
 from pursuit.protocols.grid import Cell, Grid
@@ -21,8 +19,6 @@ from pursuit.protocols.repeated import Terms
 from pursuit.world.board import NOWHERE
 from pursuit.world.chance import Keys
 from pursuit.world.compiled import Ints
-
-_TYPES = {"q": np.dtype(np.int64), "Q": np.dtype(np.uint64)}
 
 
 @dataclass(frozen=True)
@@ -65,9 +61,9 @@ class Briefings:
         ]
         return cls(
             rules=listed[0].rules,
-            seats=_packed([one.seat for one in listed], len(listed)),
-            keys=_packed([int(one.seed) for one in listed], len(listed), code="Q"),
-            teams=_packed(teams, len(listed), len(teams) // len(listed)) if teams else None,
+            seats=np.array([one.seat for one in listed]),
+            keys=np.array([int(one.seed) for one in listed], np.uint64),
+            teams=np.array(teams).reshape(len(listed), -1) if teams else None,
             team_names=tuple(numbers),
             secrets=[one.secret for one in listed if one.secret] or None,
             candidates=[one.candidates for one in listed if one.candidates] or None,
@@ -78,7 +74,8 @@ class Briefings:
 class Views(NamedTuple):
     """One player's `Observation` of each match that is still running, with cells as numbers.
 
-    The arrays may be shared between players: read them, and copy what must be kept.
+    The arrays may be shared between players, and written over at the next request: read them, and
+    copy what must be kept.
     """
 
     step: int
@@ -108,36 +105,10 @@ class Views(NamedTuple):
             )
         ]
 
-    @classmethod
-    def of(cls, rules: Rules, listed: Sequence[Observation]) -> Self:
-        number, rows = _cell_numbers(rules.grid), len(listed)
-        matches: list[int] = []
-        cells: list[int] = []
-        for seen in listed:
-            matches.append(seen.match)
-            cells += itemgetter(*seen.predators, seen.prey)(number)
-        shape = rows, rules.predators + 1
-        heard = before_reset = no_columns(rows)
-        if listed[0].heard:
-            heard = _packed([word for seen in listed for word in seen.heard], rows, rules.predators)
-        if rules.game == "herding":
-            before_reset = _packed([NOWHERE] * len(cells), *shape)
-            for row, seen in enumerate(listed):
-                if ended := seen.before_reset:
-                    before_reset[row] = itemgetter(*ended.predators, ended.prey)(number)
-        return cls(
-            listed[0].step, _packed(matches, rows), _packed(cells, *shape), heard, before_reset
-        )
-
 
 @lru_cache(maxsize=64)
 def no_columns(rows: int) -> Ints:
     return np.empty((rows, 0), np.int64)
-
-
-def _packed(numbers: list[int], *shape: int, code: str = "q") -> NDArray[Any]:
-    """As `np.array`, whose many checks are dear in a process that has just woken."""
-    return np.ndarray(shape, _TYPES[code], array(code, numbers))
 
 
 def _positions(named: Sequence[Cell | None], state: list[int]) -> Positions:
@@ -149,8 +120,3 @@ def _positions(named: Sequence[Cell | None], state: list[int]) -> Positions:
 def _cell_objects(grid: Grid) -> tuple[Cell | None, ...]:
     """Indexed by cell number. NOWHERE, being -1, finds the None at the end."""
     return *grid.cells(), None
-
-
-@lru_cache(maxsize=16)
-def _cell_numbers(grid: Grid) -> dict[Cell | None, int]:
-    return {None: NOWHERE} | {cell: grid.number(cell) for cell in grid.cells()}

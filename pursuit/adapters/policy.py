@@ -3,9 +3,9 @@
 from typing import Any
 
 from pursuit.adapters.encoding import Encoder, move_of, pair_of, symbol_of
+from pursuit.agents.unpacking import Unpacker
 from pursuit.protocols.briefing import Briefing
 from pursuit.protocols.observation import Observation
-from pursuit.world.batches import Views
 from pursuit.world.compiled import Ints
 
 
@@ -17,6 +17,7 @@ class PolicyAgent:
 
     def start(self, briefing: Briefing) -> None:
         self.briefing, self._encoder = briefing, Encoder([briefing])
+        self._unpack = Unpacker(briefing.rules)
         # Load the kernel now, within the start-up allowance.
         grid = briefing.rules.grid
         self._vector(Observation(0, 0, 0, grid, (grid.cell(0),) * 4, None), speaking=False)
@@ -25,7 +26,7 @@ class PolicyAgent:
         return move_of(self.policy(self._vector(observation, speaking=False)))
 
     def _vector(self, observation: Observation, speaking: bool) -> Ints:
-        vector: Ints = self._encoder(Views.of(self.briefing.rules, [observation]), speaking)[0]
+        vector: Ints = self._encoder(self._unpack([observation]), speaking)[0]
         return vector
 
 
