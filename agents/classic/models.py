@@ -17,7 +17,7 @@ from pursuit.agents.classic.arena import SEATS, Arena, arena_of, recentre
 from pursuit.protocols.errors import PursuitError
 from pursuit.protocols.grid import Grid
 from pursuit.world.batches import Briefings, Views
-from pursuit.world.board import MOVES, natural
+from pursuit.world.board import MOVES, Board, natural
 from pursuit.world.chance import Keys, pick, uniform
 from pursuit.world.compiled import Floats, Ints, kernel
 
@@ -35,7 +35,9 @@ class Teammate(BatchAgent):
 
     def __init__(self, briefings: Briefings) -> None:
         self.briefings = briefings
-        self._arena, self._play = arena_of(briefings.rules.grid), _player(type(self).policy)
+        board, *tables = arena_of(briefings.rules.grid)
+        # Plain tuples: at every call, Numba would read each field's name of a named one.
+        self._arena, self._play = (tuple(board), tuple(tables)), _player(type(self).policy)
         self._work = np.empty(briefings.rules.predators + 1, np.int64), np.empty(MOVES)
 
     def act(self, views: Views) -> Ints:
@@ -124,12 +126,13 @@ _policy: Policy
 
 
 def _play(
-    arena: Arena,
+    parts: tuple[tuple[Any, ...], tuple[Any, ...]],
     briefed: tuple[Ints, Keys],
     seen: tuple[int, Ints, Ints],
     work: tuple[Ints, Floats],
     moves: Ints,
 ) -> None:
+    arena = Arena(Board(*parts[0]), *parts[1])
     (seats, keys), (step, matches, states), (centred, chances) = briefed, seen, work
     # With the lengths known, the compiler unrolls every loop below.
     assert states.shape[1] == len(centred) == SEATS + 1 and len(chances) == MOVES
