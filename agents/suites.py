@@ -44,7 +44,7 @@ _PAPERS = {
     ),
 }
 
-# Per game and split: each teammate's summary. Its class is named after it.
+# The first version of each game's splits: each teammate's summary. Its class is named after it.
 _OURS: dict[tuple[Game, Split], dict[str, str]] = {
     ("classic", "modelled"): {
         "stationed": "always takes the side of its seat",

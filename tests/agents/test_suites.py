@@ -21,8 +21,9 @@ def intact(scenario, runs, batch=256):
     return scores(scenario, Member, runs, member=True, batch=batch)
 
 
-def test_every_teammate_is_in_exactly_one_suite_of_its_game():
-    listed = Counter((name, suite.game) for suite in SUITES.values() for name in suite.teams)
+def test_every_teammate_is_in_exactly_one_split_of_its_game():
+    splits = {(name, suite.game, suite.split) for suite in SUITES.values() for name in suite.teams}
+    listed = Counter((name, game) for name, game, _ in splits)
 
     assert listed == {(name, one.game): 1 for name, one in TEAMMATES.items()}
 
