@@ -40,8 +40,12 @@ def worker_pool(workers: int, module: str) -> Iterator[ProcessPoolExecutor]:
             for _ in range(workers):
                 pool.submit(int)  # a pool starts a worker only for a task
             yield pool
-        except BrokenExecutor:
-            raise HostFault("a worker process died") from None
+        except BaseException as error:
+            # Or the pool would wait for ever for the rest of a result whose sender has ended.
+            pool._result_queue._writer.close()
+            if isinstance(error, BrokenExecutor):
+                raise HostFault("a worker process died") from None
+            raise
         pool.shutdown()
 
 
