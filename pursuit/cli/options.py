@@ -21,7 +21,9 @@ ScenarioName = Annotated[
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a scenario's setting.")
 ]
-Seed = Annotated[str | None, Option(metavar="N", help="By default, 128 random bits.")]
+Seed = Annotated[
+    str | None, Option(metavar="N", help="Any number or text. By default, 128 random bits.")
+]
 Workers = Annotated[int, Option(min=1, max=1024, help="Processes that share the runs.")]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Record it, for `pursuit view`.")]
 Member = Annotated[bool, Option("--member", help="Brief the agent with the team's secret.")]

@@ -50,17 +50,17 @@ def print_table(
     console().print(table)
 
 
-def progress_bars() -> Progress:
+def progress_bars(wanted: bool = True) -> Progress:
     """On stderr, and disabled unless that is a terminal."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    hidden = not sys.stderr.isatty()
+    hidden = not (wanted and sys.stderr.isatty())
     return Progress(*columns, console=console(stderr=True), transient=True, disable=hidden)
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: str, total: int, wanted: bool = True) -> Iterator[Callable[[int], None]]:
     """Yields the function that advances it. Meanwhile, inline agents' prints go to stderr."""
-    with progress_bars() as bar, redirect_stdout(sys.stderr):
+    with progress_bars(wanted) as bar, redirect_stdout(sys.stderr):
         task = bar.add_task(label, total=total)
         yield lambda done: bar.advance(task, done)
 

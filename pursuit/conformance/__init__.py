@@ -57,8 +57,8 @@ class _Sitting(NamedTuple):
 
 
 def check(
-    agent: str,
-    scenario: Scenario | str = "herding",
+    agent: str | Path,
+    scenario: Scenario | str | Path = "herding",
     seed: int | str | None = None,
     *,
     sandbox: Sandbox | None = None,
@@ -72,7 +72,7 @@ def check(
     trial = _Trial(spec, load_scenario(scenario), seed_text(seed), member, how_to_start)
     findings = list(trial.findings())
     passed = all(finding.verdict != "fail" for finding in findings)
-    return Report(agent=agent, seed=trial.seed, passed=passed, findings=findings)
+    return Report(agent=spec.label, seed=trial.seed, passed=passed, findings=findings)
 
 
 def _how_to_start(spec: AgentSpec) -> str:

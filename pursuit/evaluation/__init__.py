@@ -41,7 +41,7 @@ def default_agent(scenario: Scenario) -> str:
 
 
 def evaluate(
-    scenario: Scenario | str,
+    scenario: Scenario | str | Path,
     agents: Iterable[Agent] | Agent,
     runs: int,
     seed: int | str | None = None,
@@ -79,7 +79,7 @@ def evaluate(
 
 
 def play(
-    scenario: Scenario | str = "herding",
+    scenario: Scenario | str | Path = "herding",
     agent: Agent | None = None,
     seed: int | str | None = None,
     *,

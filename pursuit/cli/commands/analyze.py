@@ -23,7 +23,7 @@ def command(
     seed: options.Seed = None,
     model: Annotated[
         list[str] | None,
-        Option(help="A team or suite that the agent expects. By default, the paper's teams."),
+        Option(help="A team or suite that the agent expects. Repeatable; by default the paper's."),
     ] = None,
     suites: Annotated[bool, Option("--suites", help="Give TeamK for each suite.")] = False,
     solve: Annotated[bool, Option("--solve", help="Solve leading or teaching instead.")] = False,

@@ -28,9 +28,11 @@ def command(
 
     from pursuit.evaluation import evaluate
 
-    if transport != "inline":
+    apart = transport != "inline"
+    if apart:
         collect_less()
-    with output.progress_bar("Playing", runs * len(agent)) as progress:
+    # A bar would draw over the prompt of an inline agent's debugger.
+    with output.progress_bar("Playing", runs * len(agent), wanted=apart) as progress:
         evaluation = evaluate(
             loaded,
             agent,

@@ -11,7 +11,10 @@ from pursuit.cli.watching import Audience
 def command(
     *,
     scenario: options.ScenarioName = "herding",
-    agent: Annotated[str | None, Option(help=f"{options.AGENT_HELP} By default adhoc.")] = None,
+    agent: Annotated[
+        str | None,
+        Option(help=f"{options.AGENT_HELP} By default adhoc, or optimal in a two-predator game."),
+    ] = None,
     seed: options.Seed = None,
     settings: options.Settings = None,
     run: Annotated[int, Option(min=0, max=2**31, help="Which of `evaluate`'s runs to play.")] = 0,
