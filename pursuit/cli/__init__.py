@@ -61,6 +61,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
     try:
         app(prog_name="pursuit")
-    except PursuitError as error:
+    except (PursuitError, OSError) as error:
         print(f"pursuit: {error}", file=sys.stderr)
-        sys.exit(4 if isinstance(error, HostFault) else 2)
+        sys.exit(4 if isinstance(error, HostFault | OSError) else 2)

@@ -114,4 +114,5 @@ class AgentProcess:
     def _note(self, text: str) -> None:
         self._tail = (self._tail + text)[-_TAIL:]
         if self.echo:
-            sys.stderr.write(text)
+            with suppress(OSError):  # or the agent would die with whoever reads our stderr
+                sys.stderr.write(text)

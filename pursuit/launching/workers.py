@@ -42,7 +42,7 @@ def worker_pool(workers: int, module: str) -> Iterator[ProcessPoolExecutor]:
             yield pool
         except BaseException as error:
             # Or the pool would wait for ever for the rest of a result whose sender has ended.
-            pool._result_queue._writer.close()
+            pool._result_queue._writer.close()  # type: ignore[attr-defined]
             if isinstance(error, BrokenExecutor):
                 raise HostFault("a worker process died") from None
             raise

@@ -13,7 +13,7 @@ from pursuit.agents.catalogue import BUILT_INS
 from pursuit.launching.specs import ENTRIES, located
 from pursuit.protocols.errors import PursuitError
 from pursuit.tournament.file import Entry
-from pursuit.tournament.snapshots import SOURCES, is_litter
+from pursuit.tournament.snapshots import SOURCES, is_archive, is_litter
 
 # os.path answers False where pathlib raises: for a command too long to be a file's name.
 # ruff: noqa: PTH111, PTH112, PTH113, PTH114, PTH207
@@ -159,4 +159,5 @@ def _mention(file: Path) -> bytes:
 
 def _may_be_agent(path: Path, private: Collection[Path]) -> bool:
     paperwork = path.suffix.lower() in _PAPERWORK and not isdir(path)
-    return not (paperwork or is_litter(path) or Path(realpath(path)) in private)
+    ours = is_archive(path) or Path(realpath(path)) in private
+    return not (paperwork or is_litter(path) or ours)

@@ -86,6 +86,10 @@ def archive_path(shelf: Path, digest: str) -> Path:
     return shelf / f"{digest}.tar"
 
 
+def is_archive(path: Path) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{24}\.tar", path.name))
+
+
 def digest_of(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for file in sorted(files_under(paths)):

@@ -1,5 +1,6 @@
 """Agents that go wrong, in processes of their own, among teammates that play inline."""
 
+import json
 import os
 from collections import Counter
 
@@ -13,7 +14,7 @@ from pursuit.launching.specs import CommandSpec, parse_agent
 from pursuit.protocols.errors import HostFault
 from pursuit.world.draw import draw
 from support.saboteur import LABELS, plan
-from support.wire import descendants, herding, own_moves, play, sabotage, written
+from support.wire import descendants, herding, own_moves, play, sabotage, started, written
 
 WIRES = "cmd", "zmq"
 SOAK = int(os.environ.get("PURSUIT_SOAK", 100))  # faults over each wire
@@ -291,3 +292,12 @@ def test_a_soak_of_faults_accepts_no_wrong_action_and_leaves_no_process(wire, fa
     print(f"{labelled} of {faults} faults got their label; {len(moves)} moves were checked")
     # On a busy machine, deadlines this short are sometimes missed before the fault's cue.
     assert labelled >= faults * 3 / 4
+
+
+def test_an_agent_that_prints_plays_on_when_nobody_reads_our_stderr(tmp_path):
+    written(tmp_path / "loud.py", "class Loud:\n  def act(self, seen): print('x' * 999); return 0")
+    arguments = "evaluate", "classic", "--agent=loud.py", "--runs=9", "--seed=1", "--json"
+    with started(*arguments, "--set=deadline=60", "--set=steps=50", cwd=tmp_path) as launcher:
+        launcher.stderr.close()
+
+        assert json.loads(launcher.stdout.read())["results"][0]["faults"] == {}

@@ -32,12 +32,14 @@ def test_the_least_file_writes_its_outputs_and_prints_the_standings(tmp_path):
 
 def test_the_terminal_tells_each_stage_and_what_went_wrong_with_whom(tmp_path):
     files = {"a.py": "import numpyy", "b.py": CRASHER, "c.py": CHASER.replace("return", "_ =")}
+    files["d.py"] = "import os\nprint('thinking')\nos.kill(os.getpid(), 9)"
     file = write(tmp_path, files, agents=["*.py"], runs=1)
 
     done = pursuit("tournament", file, "--out", tmp_path / "out", "--workers", 1)
 
     assert set(done.stderr.splitlines()) >= {
-        "Playing: 0 of 6",
+        "Playing: 0 of 8",
+        "d.py: exit in 2 runs: its process was killed by signal 9",
         "a.py: exit in 2 runs: ModuleNotFoundError: No module named 'numpyy'",
         "b.py: crash in 2 runs: RuntimeError: no idea what to do",
         "c.py: illegal in 2 runs: None is not a move: give 0 to 4",
@@ -104,3 +106,14 @@ def test_the_instructors_example_grades_everyone_and_repeats_on_its_drawn_seed(t
     assert b"differs" not in first["report.html"]
     assert run_tournament(file, tmp_path, runs=4, workers=1).played == 0
     assert outputs(tmp_path) == first
+
+
+def test_an_output_that_cannot_be_written_is_named_without_a_traceback(tmp_path):
+    (tmp_path / "out/report.html").mkdir(parents=True)
+    file = write(tmp_path, agents=["greedy"], runs=1)
+
+    done = pursuit("tournament", file, "--out", tmp_path / "out", "--workers", 1)
+
+    assert done.returncode == 4
+    assert "report.html" in done.stderr
+    assert "Traceback" not in done.stderr

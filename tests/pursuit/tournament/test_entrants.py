@@ -195,3 +195,10 @@ def test_two_who_hand_in_the_same_files_are_each_named_in_their_own_runs(tmp_pat
     assert ann.by_team == bo.by_team
     for one in ann, bo:
         assert replay(tmp_path / "out", one.record.best.id).agent == one.agent
+
+
+def test_results_beside_a_folder_called_entrants_add_nobody(tmp_path):
+    write(tmp_path, {"entrants/ann.py": CHASER})
+    for _ in range(2):
+        results = hold(tmp_path, out=".", agents=["entrants"], runs=1)
+        assert list(by_name(results)) == ["entrants/ann.py"]
