@@ -1,6 +1,6 @@
 """What `--agent` means."""
 
-# ruff: noqa: PTH113
+# ruff: noqa: PTH112, PTH113
 # Path.is_file raises on a name that is too long, as a command may well be.
 
 import re
@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass, replace
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
-from os.path import abspath, expanduser, isfile
+from os.path import abspath, expanduser, isdir, isfile
 from pathlib import Path
 
 from pursuit.agents.catalogue import BUILT_INS, built_in_class
@@ -128,7 +128,8 @@ def parse_agent(agent: Agent, folder: Path = Path()) -> AgentSpec:
             return replace(parse_agent(f"./{entry}", path.parent), label=agent)
     if isfile(located(agent, folder)) or " " in agent.strip():
         return _command(agent, agent, folder, stdio=True)
-    if file or "/" in agent or Path(agent).suffix in RUNNERS:
+    is_folder = agent and isdir(located(agent, folder))
+    if not is_folder and (file or "/" in agent or Path(agent).suffix in RUNNERS):
         raise PursuitError(f"there is no agent file {folder / (file[1] if file else agent)}")
     if re.fullmatch(r"\w+(\.\w+)*(:\w+)?", agent):
         found = package_of(name)
@@ -136,6 +137,8 @@ def parse_agent(agent: Agent, folder: Path = Path()) -> AgentSpec:
             return PythonSpec(agent, name, rest or None)
         if spec := _entry_point(agent):
             return spec
+    if is_folder:
+        raise PursuitError(f"the folder {agent} has none of {', '.join(ENTRIES)}: name a file")
     raise unknown("agent", agent, BUILT_INS)
 
 

@@ -65,7 +65,8 @@ def test_an_image_keeps_its_tag():
         ("notes", "not executable"),
         ("rubby a.js", "cannot run rubby"),
         ("node 'a.js", "No closing quotation"),
-        ("heap", "unknown agent"),
+        ("heap", "the folder heap has none of agent.py"),
+        ("./heap/", "has none of agent.py"),
         ("", "unknown agent"),
     ],
 )
