@@ -19,7 +19,9 @@ WIDTHS = (192, 96, 48, MOVES)
 DISCOUNT = 0.99
 """Keeps the values finite in a team that never captures."""
 
-_BLOCK = 32  # rows: so few that BLAS starts no threads, and always as many, so that it rounds alike
+# Rows a product: always as many, so that it rounds alike, and so few that OpenBLAS keeps to one
+# thread. Its threads spin, and on a busy machine make a decision thirty times as dear.
+_BLOCK = 2**18 // (WIDTHS[0] * WIDTHS[1]) // 4 * 4
 
 
 class Judge(NamedTuple):
