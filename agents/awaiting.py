@@ -5,6 +5,7 @@ import inspect
 import time
 import weakref
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -75,10 +76,32 @@ async def attend_async(
 
 
 def blocking(crew: Individuals) -> Respond:
-    """For callers with no event loop. One loop serves every request, so tasks can span them."""
-    runner = asyncio.Runner()
-    weakref.finalize(crew, runner.close)
-    return lambda message: runner.run(_respond(crew, message))
+    """For callers that cannot await. One loop serves every request, so tasks can span them.
+
+    It has a thread of its own, because the caller's may be running another, as a notebook's is.
+    """
+    loop, thread = asyncio.new_event_loop(), ThreadPoolExecutor(1)
+    runner = asyncio.Runner(loop_factory=lambda: loop)
+
+    def answer(message: News) -> Reply | Failed | None:
+        reply = thread.submit(runner.run, _respond(crew, message))
+        try:
+            return reply.result()
+        finally:
+            if not reply.done():  # interrupted, as by Ctrl-C
+                loop.call_soon_threadsafe(_cancel_tasks)
+
+    def close() -> None:
+        with suppress(RuntimeError):  # the interpreter is ending, and the thread has gone
+            thread.submit(runner.close)
+
+    weakref.finalize(crew, close)
+    return answer
+
+
+def _cancel_tasks() -> None:
+    for task in asyncio.all_tasks():
+        task.cancel()
 
 
 async def _respond(crew: Individuals, message: News) -> Reply | Failed | None:

@@ -40,6 +40,13 @@ async def test_an_agent_that_awaits_scores_as_its_plain_twin():
     assert hosted.results[0].scores == evaluate(scenario, Plain, 12, "dev").results[0].scores
 
 
+async def test_an_agent_that_awaits_is_evaluated_under_a_running_loop():
+    scenario = load_scenario("classic", {"steps": 20})
+    twins = evaluate(scenario, [Awaiting, Plain], 12, "dev").results
+
+    assert (twins[0].scores, twins[0].faults) == (twins[1].scores, {})
+
+
 async def test_every_method_runs_on_the_callers_loop():
     loop, calls, steps = asyncio.get_running_loop(), set(), []
 
