@@ -19,6 +19,8 @@ DISCOUNT = 0.95
 TRACE = 0.8
 EXPLORATION = 0.5
 
+_STINT = 400_000  # rollouts times cells. A kernel hears no Ctrl-C, so a long search is cut up
+
 
 class Problem(NamedTuple):
     """One decision."""
@@ -42,13 +44,18 @@ class _Trail(NamedTuple):
 def search(simulator: Simulator, table: Table, problem: Problem, rollouts: int) -> int:
     """Add rollouts to the table, each with a model drawn by its weight. Returns the best move."""
     trail = _Trail(np.empty(SEATS + 1, np.int64), *np.empty((2, DEPTH + 1), np.int64))
-    return _search(simulator, table, problem, rollouts, trail)
+    stint = max(1, _STINT // len(simulator.arena.reach))
+    for first in range(0, rollouts, stint):
+        best = _search(simulator, table, problem, first, min(first + stint, rollouts), trail)
+    return best
 
 
 @kernel
-def _search(sim: Simulator, table: Table, problem: Problem, rollouts: int, trail: _Trail) -> int:
+def _search(
+    sim: Simulator, table: Table, problem: Problem, first: int, end: int, trail: _Trail
+) -> int:
     key = subkey(problem.key, problem.now)
-    for rollout in range(rollouts):
+    for rollout in range(first, end):
         recentre(sim.arena, problem.state, trail.state)
         model = problem.models[pick(problem.weights, uniform(key, 2 * rollout + 1))]
         depth, caught = _roll(sim, table, model, problem.seat, subkey(key, 2 * rollout + 2), trail)
