@@ -56,7 +56,9 @@ def _import(module: str) -> ModuleType:
 
 def run_file(path: Path) -> ModuleType:
     # Under a name of its own and last on the path, a file called random.py shadows nothing.
-    spec = importlib.util.spec_from_file_location(f"pursuit_agent_{path.stem}", path)
+    # With a dot in that name, pickle would look for a package.
+    name = f"pursuit_agent_{path.stem.replace('.', '_')}"
+    spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.resolve().parent))

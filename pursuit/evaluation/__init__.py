@@ -28,7 +28,10 @@ MAX_RUNS = 100_000_000
 
 def seed_text(seed: int | str | None) -> str:
     """Without a seed, draw one that no agent can guess."""
-    return str(secrets.randbits(128) if seed is None else seed)
+    text = str(secrets.randbits(128) if seed is None else seed)
+    if not text.isprintable():
+        raise PursuitError(f"a seed is a number or printable text, not {text!a}")
+    return text
 
 
 def check_runs(runs: int, least: int = 1) -> None:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from math import ceil
 from typing import Any
@@ -57,6 +58,8 @@ def run_jobs(
 
     for job in jobs if workers > 1 else ():
         _check_importable(job.lineup[0])
+    for job in jobs[1:]:
+        _try_out(job)
     parcels, results = [list(job.parcels(max(1, workers))) for job in jobs], []
     with shared_out(_play, [one for some in parcels for one in some], workers, warm_all) as played:
         for some in parcels:
@@ -80,13 +83,23 @@ def _check_importable(spec: AgentSpec) -> None:
             )
 
 
-def _play(job: Job) -> tuple[Outcome, Watcher | None]:
-    @contextmanager
-    def launch() -> Iterator[Arena]:
-        with Arena(job.lineup, job.transport, job.members, echo=True) as arena:
-            arena.muster(job.scenario)
-            yield arena
+def _try_out(job: Job) -> None:
+    """An agent that cannot start is an error now, and not after all the runs of those before it."""
+    if isinstance(job.lineup[0], BuiltInSpec):
+        warm_up(job.scenario, job.lineup[:1])
+    else:
+        with _launched(job, echo=False):
+            pass
 
+
+@contextmanager
+def _launched(job: Job, echo: bool = True) -> Iterator[Arena]:
+    with Arena(job.lineup, job.transport, job.members, echo) as arena:
+        arena.muster(job.scenario)
+        yield arena
+
+
+def _play(job: Job) -> tuple[Outcome, Watcher | None]:
     watcher, runs = job.watch() if job.watch else None, np.arange(job.runs.start, job.runs.stop)
-    with kept_alive((job.lineup, job.transport, job.members), launch) as arena:
+    with kept_alive((job.lineup, job.transport, job.members), partial(_launched, job)) as arena:
         return arena.play(job.scenario, job.seed, runs, watcher), watcher

@@ -195,3 +195,30 @@ def test_a_class_that_workers_cannot_import_is_refused():
 
     with pytest.raises(PursuitError, match=r"workers cannot import Local.*workers=1"):
         evaluate("classic", Local, 10, workers=2)
+
+
+@pytest.mark.parametrize(
+    ("later", "cause"), [("broken.py", "SyntaxError"), ("adhoc:depht=1", "depht")]
+)
+def test_a_later_agent_that_cannot_start_is_refused_before_any_run(
+    later, cause, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "broken.py").write_text("class Broken")
+    played = []
+    with pytest.raises(PursuitError, match=cause):
+        evaluate("classic", ["greedy", later], 10, progress=played.append)
+
+    assert played == []
+
+
+def test_a_file_with_a_dot_in_its_name_can_pickle_its_objects(tmp_path):
+    source = "import pickle\nclass Mine:\n    act = lambda self, seen: pickle.dumps(self) and 0"
+    (file := tmp_path / "agent.v2.py").write_text(source)
+
+    assert evaluate(load_scenario("classic", {"steps": 5}), file, 2).results[0].faults == {}
+
+
+def test_a_seed_that_is_not_text_is_refused():
+    with pytest.raises(PursuitError, match="printable"):
+        evaluate("classic", "greedy", 1, seed="\udcff")
