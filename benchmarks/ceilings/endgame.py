@@ -1,4 +1,4 @@
-"""How few steps are possible on 20x20? About six minutes, and 3 GB.
+"""How few steps are possible on 20x20? About seven minutes, and 3 GB.
 
 The whole game has billions of states, so this solves its endgame exactly: the two million states
 in which everyone is within five cells of the prey. Whoever strays beyond is put back on the edge,
