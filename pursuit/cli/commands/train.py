@@ -15,7 +15,7 @@ def command(
     seed: Annotated[int, Option(min=0, metavar="N", help="The shipped networks had 0.")] = 0,
     as_json: options.AsJson = False,
 ) -> None:
-    """Rebuild the networks of `adhoc`. Either game takes about 20 minutes on one core."""
+    """Rebuild the networks of `adhoc`. It takes 10 to 20 minutes on one core."""
     from pursuit.cli import output
     from pursuit.training import courses_for, train_into
 
