@@ -24,11 +24,6 @@ class Optimal(BatchAgent):
             for *team, seat in setups.tolist()
         ]
 
-    @property
-    def optima(self) -> Floats:
-        """[match]: the fewest expected steps from a random start."""
-        return np.array([solution.optimum for solution in self._solutions])[self._setup_of.ravel()]
-
     def steps(self, matches: Ints, states: Ints) -> Floats:
         """[row, move]: the expected steps after each move."""
         steps = np.empty((len(matches), MOVES))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pursuit.inference.teams import true_entry
 from pursuit.protocols.language import REFERENCES, Protocol
 from pursuit.protocols.observation import Belief
 from pursuit.world.draw import Draw
@@ -119,7 +120,8 @@ def _stated(belief: Belief, truth: _Truth) -> Iterator[tuple[str, list[float], i
         if chances is not None and part in truth.answers:
             yield part, chances, *truth.answers[part]
     if belief.team is not None and truth.team:
-        true = list(belief.team).index(truth.team) if truth.team in belief.team else None
+        entry = true_entry(truth.team, belief.team)
+        true = list(belief.team).index(entry) if entry in belief.team else None
         yield "team", list(belief.team.values()), len(belief.team), true
 
 

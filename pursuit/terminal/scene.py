@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pursuit.inference.teams import true_entry
 from pursuit.protocols.grid import Cell
 from pursuit.protocols.language import REFERENCES, Air
 from pursuit.protocols.observation import Belief
@@ -42,7 +43,9 @@ class Scene:
         belief, secret = self.belief, self.secret
         if secret is None:
             names = list(dict.fromkeys(self.team[: self.tested] + self.team[self.tested + 1 :]))
-            chance = belief.team.get(names[0], 0) if belief.team and len(names) == 1 else None
+            chance = None
+            if belief.team and len(names) == 1:
+                chance = belief.team.get(true_entry(names[0], belief.team), 0)
             return [Fact("Team", ", ".join(names), chance)]
         role, task = secret.roles[self.tested], self.grid.number(secret.capture_cell)
         facts = [

@@ -8,6 +8,7 @@ from operator import eq
 
 from msgspec import Struct
 
+from pursuit.inference.teams import true_entry
 from pursuit.protocols.grid import Grid
 from pursuit.protocols.language import REFERENCES
 from pursuit.recording.entries import Published, Setup
@@ -92,7 +93,7 @@ def mind_of(belief: Published, truth: Truth, seat: int, prey: int) -> Mind:
     if belief.team:
         mind.team = [(name, round(SURE * chance)) for name, chance in belief.team.items()]
         if len(names := {*truth.team[:seat], *truth.team[seat + 1 :]}) == 1:
-            mind.marks["team"] = dict(mind.team).get(names.pop(), 0)
+            mind.marks["team"] = dict(mind.team).get(true_entry(names.pop(), belief.team), 0)
     return mind
 
 

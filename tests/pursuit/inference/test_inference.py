@@ -96,6 +96,13 @@ def test_a_symbol_is_read_rightly_only_with_its_meaning_and_reference(flipped, s
     assert metrics.parts["reference"].right_at_end == 1 - flipped
 
 
+@pytest.mark.parametrize(("team", "right"), [("thrifty", 1), ("greedy", 0)])
+def test_other_stands_for_every_team_that_a_belief_does_not_name(team, right):
+    belief = Belief(team={"greedy": 0.25, "other": 0.75})
+    metrics = measured(lambda *_: belief, Classic(team=(team,), steps=60), runs=20)
+    assert metrics.parts["team"].right_at_end == right
+
+
 def test_the_team_is_marked_in_runs_of_any_length():
     belief = Belief(team={"greedy": 0.25, "teammate-aware": 0.75})
     metrics = measured(lambda *_: belief, Classic(team=("teammate-aware",), steps=60), runs=20)
