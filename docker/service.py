@@ -24,6 +24,7 @@ RESULTS, PROJECT = Path("/results"), Path("/project")
 USER = 10001
 PATIENCE = 60
 MISTAKE = 2
+STOPS = signal.SIGINT, signal.SIGTERM
 FAILURES = {
     MISTAKE: "a setting is wrong, or a predator never came",
     3: "a predator forfeited",
@@ -105,9 +106,11 @@ def write(out: Path, arguments: list[str], leaving: Callable[[], bool] = lambda:
     give(out, user, group)
     command = ["pursuit", *arguments, f"--out={out}"]
     process = subprocess.Popen(command, user=user, group=group, extra_groups=[])
-    for number in signal.SIGINT, signal.SIGTERM:
+    for number in STOPS:
         signal.signal(number, lambda sent, _: leaving() or process.send_signal(sent))
     status = process.wait()
+    for number in STOPS:  # Python drops its handlers as it exits, and a stop then would give 143
+        signal.signal(number, signal.SIG_IGN)
     give(out, owner.st_uid, owner.st_gid)
     if any(out.iterdir()):
         print(f"The results are in results/{out.name}/", file=sys.stderr)
