@@ -34,9 +34,9 @@ def seed_text(seed: int | str | None) -> str:
     return text
 
 
-def check_runs(runs: int, least: int = 1) -> None:
-    if not least <= runs <= MAX_RUNS:
-        raise PursuitError(f"runs must be from {least} to {MAX_RUNS:,}, not {runs}")
+def check_runs(runs: int, least: int = 1, most: int = MAX_RUNS) -> None:
+    if not least <= runs <= most:
+        raise PursuitError(f"runs must be from {least} to {most:,}, not {runs}")
 
 
 def default_agent(scenario: Scenario) -> str:

@@ -13,6 +13,8 @@ from pursuit.reproduce import Reproduction, Row, Table
 from pursuit.reproduce.herding_figures import draw_captures, draw_times
 from pursuit.reproduce.herding_runs import Curve, play
 
+MAX_RUNS = 1_000_000
+
 
 class Condition(NamedTuple):
     """`paper` and its standard error are read off the paper's plots."""
@@ -60,7 +62,7 @@ def reproduce(
     progress: Callable[[str], None] = lambda line: None,
 ) -> Reproduction:
     """Play every condition, and draw Figures 2 to 5 into `out`. None `workers` is one a core."""
-    check_runs(runs, least=2)
+    check_runs(runs, least=2, most=MAX_RUNS)
     seated = [(one.scenario, one.agent) for one in CONDITIONS.values()]
     curves = {}
     for curve, label in zip(play(seated, seed, runs, workers or os.cpu_count() or 1), CONDITIONS):
