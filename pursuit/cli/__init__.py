@@ -28,7 +28,7 @@ app = typer.Typer(
 for module in pkgutil.iter_modules(commands.__path__):
     command = import_module(f"{commands.__name__}.{module.name}").command
     summary = (command.__doc__ or "").partition(". ")[0].rstrip(".")  # Typer cuts its own short
-    app.command(module.name.replace("_", "-"), short_help=f"{summary}.")(spread(command))
+    app.command(module.name, short_help=f"{summary}.")(spread(command))
 
 
 def _print_version(asked: bool) -> None:

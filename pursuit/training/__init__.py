@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from pursuit.agents.classic.adhoc.judge import file_name
 from pursuit.agents.herding.planning.network import SHIPPED
 from pursuit.agents.networks import Network, save
+from pursuit.folders import prepare_folder
 from pursuit.protocols.errors import PursuitError
 from pursuit.training import classic, herding
 
@@ -39,10 +39,6 @@ def train_into(
     folder: Path, course: Course, seed: int = 0, progress: Progress = lambda done: None
 ) -> Path:
     """Write a new network into `folder`. Until the training ends, the old one stays."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise PursuitError(f"cannot write networks into {folder}: {error.strerror}") from error
+    prepare_folder(folder, "networks")
     save(course.train(course.rounds, seed, progress), folder / course.file_name)
     return folder / course.file_name

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from pursuit.cli import options, wiring
 from pursuit.cli.watching import Audience
+from pursuit.folders import prepare_folder
 from pursuit.protocols.errors import PursuitError
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ def command(
     newcomers, members, filled = seating.places(loaded.players)
     lineup = lineup_of(loaded, newcomers, members, filled)
     if out:
-        _prepare(out)
+        prepare_folder(out, "results")
     wiring.narrate()
     with audience.sinks(loaded) as sinks:
         if not route.connect:
@@ -155,12 +155,3 @@ def _report(hosted: "Hosted", as_json: bool) -> None:
         for fault in examples.values():
             output.tell(f"player {player.player}: {fault}")
     (output.print_json if as_json else output.print_evaluation)(hosted)
-
-
-def _prepare(out: Path) -> None:
-    """Fail before the match rather than after it."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise PursuitError(f"cannot write results to {out}: {error.strerror}") from None
